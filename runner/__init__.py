@@ -1,0 +1,1 @@
+"""Joins rules, clustering and images."""

@@ -1,0 +1,1 @@
+"""Finds, reads and aligns the files of an exam."""

@@ -1,0 +1,50 @@
+"""An exam in memory: every sequence on one grid."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a sequence or a mask came from."""
+
+    path: Path | None  # a file or a series folder; None for an image passed in memory
+    name: str  # safe to show and store: no folder above the input, and nothing that identifies a patient in a header
+    reason: str  # why it was taken for this role, such as "its name has 't1ce'"
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing done to an input before the rules saw it, for the trace."""
+
+    name: str  # "resample" or "register"
+    sequence: str
+    because: str
+    values: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Exam:
+    """Sequences and masks, each of shape (i, j, k) in the index order of the reference file.
+
+    A 2D image has shape (columns, rows, 1) and the one sequence "image", unless an option names its sequence.
+    Arrays keep the number type of their file, are finite, and are exactly 0 where the file has no signal.
+    """
+
+    sequences: dict[str, NDArray[Any]]  # "t1", "t1c", "t2", "flair", "pd", "image"
+    affine: NDArray[np.float64]  # voxel index to RAS mm
+    masks: dict[str, NDArray[np.bool_]] = field(default_factory=dict)  # "mask", "include", "exclude"
+    sources: dict[str, Source] = field(default_factory=dict)
+    steps: tuple[Step, ...] = ()
+    is_image: bool = False
+    has_spacing: bool = True  # False when the affine holds only a placeholder of 1 per pixel
+    dicom_files: tuple[Path, ...] = ()  # the reference series, if it is DICOM
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return next(iter(self.sequences.values())).shape
