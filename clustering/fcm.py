@@ -1,0 +1,238 @@
+"""Fuzzy c-means (Bezdek 1981) and its semi-supervised form (Bensaid, Hall, Bezdek and Clarke 1996)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tumorules.clustering.execution import run_chunks
+from tumorules.clustering.fcm_kernel import CHUNK, GROUP, MASS, OBJECTIVE, PULL, move_centers, sweep
+from tumorules.clustering.inputs import Doubles, Labels, Singles, point_classes, point_weights, prepare, whole_number
+from tumorules.clustering.start import careful_start
+
+__all__ = ["FCMResult", "Partition", "assign", "fcm", "ssfcm"]
+
+TOLERANCE = 1e-3
+MAX_ITERATIONS = 300
+
+# The kernel passes over empty arguments.
+_NO_WEIGHTS = np.empty(0, np.float32)
+_NO_SUMS = np.empty((0, 0, 0))
+_NO_LABELS = np.empty(0, np.int32)
+_NO_MEMBERSHIPS = np.empty((0, 0), np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """Points shared among clusters.
+
+    Attributes:
+        centers: (c, d).
+        labels: (n,), each point's cluster of highest membership; the lowest index wins a tie.
+        memberships: (n, c) with rows that sum to 1, or None unless asked for. Each column is contiguous.
+    """
+
+    centers: Doubles
+    labels: Labels
+    memberships: Singles | None
+
+
+@dataclass(frozen=True, eq=False)
+class FCMResult(Partition):
+    """A fitted partition.
+
+    Attributes:
+        iterations: How many times the centers moved.
+        converged: Whether the last move was within the tolerance.
+        objective: The sum of weight * membership**fuzzifier * squared distance, for the centers returned.
+    """
+
+    iterations: int
+    converged: bool
+    objective: float
+
+
+def fcm(
+    points: ArrayLike,
+    clusters: int,
+    *,
+    fuzzifier: float = 2.0,
+    centers: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    tolerance: float = TOLERANCE,
+    max_iterations: int = MAX_ITERATIONS,
+    memberships: bool = False,
+) -> FCMResult:
+    """Cluster points by fuzzy c-means.
+
+    Args:
+        points: (n, d). The transpose of a C-ordered float32 array is used without a copy.
+        clusters: How many. Those beyond the number of distinct points come out empty.
+        fuzzifier: Above 1; the nearer to 1, the crisper the memberships.
+        centers: (k, d) with k <= clusters, the starts of the first k clusters. The others start carefully.
+        weights: (n,). A weight of w counts as w copies of the point.
+        tolerance: Stop when no center moves farther than this share of the clusters' RMS radius.
+        max_iterations: Stop after this many moves in any case.
+        memberships: Whether to return the (n, clusters) matrix, which is otherwise never held.
+
+    >>> result = fcm([[0], [1], [10], [11]], 2, centers=[[0]])
+    >>> result.labels.tolist(), result.centers.round(1).tolist()
+    ([0, 0, 1, 1], [[0.5], [10.5]])
+    """
+    return ssfcm(
+        points,
+        clusters,
+        fuzzifier=fuzzifier,
+        centers=centers,
+        weights=weights,
+        tolerance=tolerance,
+        max_iterations=max_iterations,
+        memberships=memberships,
+    )
+
+
+def ssfcm(
+    points: ArrayLike,
+    clusters: int,
+    *,
+    training: ArrayLike | None = None,
+    initial: ArrayLike | None = None,
+    training_weight: float = 1.0,
+    fuzzifier: float = 2.0,
+    centers: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    tolerance: float = TOLERANCE,
+    max_iterations: int = MAX_ITERATIONS,
+    memberships: bool = False,
+) -> FCMResult:
+    """Cluster points by semi-supervised fuzzy c-means. The options not listed here are those of `fcm`.
+
+    A cluster starts at its row of `centers`; without one, at the weighted mean of its training and initial points;
+    without those, carefully.
+
+    Args:
+        training: (n,), the cluster that a point belongs to wholly and for good, or -1.
+        initial: (n,), the cluster that a point starts in and may leave, or -1. `training` overrides it.
+        training_weight: Multiplies the weight of every training point.
+
+    >>> ssfcm([[0], [1], [10], [11]], 2, training=[1, -1, -1, 0]).labels.tolist()
+    [1, 1, 0, 0]
+    """
+    clusters = whole_number("clusters", clusters, least=1)
+    max_iterations = whole_number("max_iterations", max_iterations, least=0)
+    fuzzifier = _checked_fuzzifier(fuzzifier, clusters)
+    if not tolerance >= 0:
+        raise ValueError(f"tolerance must be 0 or more, not {tolerance}")
+    if not 0 < training_weight < math.inf:
+        raise ValueError(f"training_weight must be finite and above 0, not {training_weight}")
+    cloud, given = prepare(points, centers)
+    if len(given) > clusters:
+        raise ValueError(f"centers has {len(given)} rows for {clusters} clusters; give at most one for each")
+    rows = cloud.rows
+    features, count = rows.shape
+
+    trained, trained_as = _members("training", training, count, clusters)
+    started, started_as = _members("initial", initial, count, clusters)
+    mass = None if weights is None and not len(trained) + len(started) else point_weights(weights, count)
+    anchors = seeds = np.zeros((clusters, PULL + features))
+    free_weights, unit = _NO_WEIGHTS, 1.0
+    if mass is not None:
+        unit = float(mass.max())  # Weights of any size then fit float32.
+        free_weights = (mass / unit).astype(np.float32)
+        free_weights[trained] = 0
+        anchors = _describe(rows, trained, trained_as, mass[trained] * (training_weight / unit), clusters)
+        seeds = _describe(rows, started, started_as, free_weights[started], clusters)
+    moving = _padded(_starts(rows, mass, given, anchors, seeds))
+    anchors = _padded(anchors, leading=PULL)
+
+    sums = np.zeros((-(-count // CHUNK), *anchors.shape))
+    iterations, converged = 0, False
+    while iterations < max_iterations and not converged:
+        run_chunks(sweep, len(sums), rows, free_weights, moving, fuzzifier, sums, _NO_LABELS, _NO_MEMBERSHIPS)
+        converged = bool(move_centers(sums, anchors, moving) <= tolerance)
+        iterations += 1
+
+    labels, shares = _label(rows, free_weights, moving, fuzzifier, sums, memberships)
+    labels[trained] = trained_as
+    if shares is not None:
+        shares[trained] = 0
+        shares[trained, trained_as] = 1
+    drift = np.square(anchors[:, PULL:] - moving).sum(axis=1)
+    objective = float(sums[..., OBJECTIVE].sum() + (anchors[:, OBJECTIVE] + anchors[:, MASS] * drift).sum())
+    fitted = cloud.from_kernel(moving[:, :features])
+    return FCMResult(fitted, labels, shares, iterations, converged, objective * unit * cloud.scale * cloud.scale)
+
+
+def assign(points: ArrayLike, centers: ArrayLike, *, fuzzifier: float = 2.0, memberships: bool = False) -> Partition:
+    """Share (n, d) points among (c, d) centers that stay where they are, such as those fitted to a sample.
+
+    >>> assign([[1], [3]], [[0], [3]], memberships=True).memberships.astype(float).round(2).tolist()
+    [[0.8, 0.2], [0.0, 1.0]]
+    """
+    cloud, given = prepare(points, centers)
+    if len(given) == 0:
+        raise ValueError("centers is empty; give at least one center")
+    fuzzifier = _checked_fuzzifier(fuzzifier, len(given))
+    labels, shares = _label(cloud.rows, _NO_WEIGHTS, _padded(given), fuzzifier, _NO_SUMS, memberships)
+    return Partition(np.array(centers, dtype=np.float64), labels, shares)
+
+
+def _checked_fuzzifier(fuzzifier: float, clusters: int) -> float:
+    # Past this, (1 / clusters)**fuzzifier leaves float32. Memberships have long been all alike by then.
+    most = 100 / math.log2(max(clusters, 2))
+    if not 1 < fuzzifier <= most:
+        raise ValueError(
+            f"fuzzifier must be above 1 and, for {clusters} clusters, at most {math.floor(most)}, not {fuzzifier}; "
+            "2 is usual"
+        )
+    return float(fuzzifier)
+
+
+def _members(
+    name: str, classes: ArrayLike | None, count: int, clusters: int
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The indices of the points that have a class, and their classes."""
+    if classes is None:
+        return np.empty(0, np.intp), np.empty(0, np.intp)
+    checked = point_classes(name, classes, count, clusters)
+    members = np.flatnonzero(checked >= 0)
+    return members, checked[members].astype(np.intp)
+
+
+def _describe(
+    rows: Singles, members: NDArray[np.intp], classes: NDArray[np.intp], weights: NDArray[np.floating], clusters: int
+) -> Doubles:
+    """Scatter, mass and mean of each class: all that the iteration needs of points whose membership is fixed."""
+    table = np.zeros((clusters, PULL + len(rows)))
+    mass = table[:, MASS] = np.bincount(classes, weights, clusters)
+    for feature, row in enumerate(rows):
+        values = row[members].astype(np.float64)
+        mean = table[:, PULL + feature] = np.bincount(classes, weights * values, clusters) / np.where(mass > 0, mass, 1)
+        table[:, OBJECTIVE] += np.bincount(classes, weights * np.square(values - mean[classes]), clusters)
+    return table
+
+
+def _starts(rows: Singles, weights: Doubles | None, given: Singles, anchors: Doubles, seeds: Doubles) -> Singles:
+    mass = anchors[:, MASS] + seeds[:, MASS]
+    known = mass > 0
+    moments = anchors[:, PULL:] * anchors[:, MASS, None] + seeds[:, PULL:] * seeds[:, MASS, None]
+    starts: Singles = (moments / np.where(known, mass, 1)[:, None]).astype(np.float32)
+    starts[: len(given)], known[: len(given)] = given, True
+    starts[~known] = careful_start(rows, weights, starts[known], int((~known).sum()))
+    return starts
+
+
+def _padded(table: NDArray[np.floating], leading: int = 0) -> NDArray[np.floating]:
+    """Add columns of zeros until those after the `leading` ones make whole groups."""
+    return np.hstack([table, np.zeros((len(table), (leading - table.shape[1]) % GROUP), table.dtype)])
+
+
+def _label(
+    rows: Singles, weights: Singles, centers: Singles, fuzzifier: float, sums: Doubles, memberships: bool
+) -> tuple[Labels, Singles | None]:
+    count = rows.shape[1]
+    labels = np.empty(count, np.int32)
+    shares = np.empty((len(centers), count), np.float32) if memberships else _NO_MEMBERSHIPS
+    run_chunks(sweep, -(-count // CHUNK), rows, weights, centers, fuzzifier, sums, labels, shares)
+    return labels, shares.T if memberships else None
