@@ -11,6 +11,10 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Kernels take this many points at a time, so that their working set stays in the L1 cache.
+BLOCK = 512
+# The unit of work for a thread. Each chunk has its own sums, so the thread count cannot change a result.
+BLOCKS_PER_CHUNK = 32
 # Below this, waking a thread costs about as much as it saves.
 CHUNKS_PER_THREAD = 4
 
@@ -43,6 +47,10 @@ def thread_count() -> int:
 def _pool(process: int, workers: int) -> ThreadPoolExecutor:
     """One pool per process id, because a forked child inherits a pool but not its threads."""
     return ThreadPoolExecutor(workers, thread_name_prefix=f"clustering-{process}")
+
+
+def chunk_count(points: int) -> int:
+    return -(-points // (BLOCK * BLOCKS_PER_CHUNK))
 
 
 def run_chunks(work: Callable[..., None], chunks: int, *arguments: object) -> None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tumorules.clustering.execution import run_chunks
-from tumorules.clustering.fcm_kernel import CHUNK, GROUP, MASS, OBJECTIVE, PULL, move_centers, sweep
+from tumorules.clustering.execution import chunk_count, run_chunks
+from tumorules.clustering.fcm_kernel import GROUP, MASS, OBJECTIVE, PULL, move_centers, sweep
 from tumorules.clustering.inputs import Doubles, Labels, Singles, point_classes, point_weights, prepare, whole_number
 from tumorules.clustering.start import careful_start
 
@@ -146,7 +146,7 @@ def ssfcm(
     moving = _padded(_starts(rows, mass, given, anchors, seeds))
     anchors = _padded(anchors, leading=PULL)
 
-    sums = np.zeros((-(-count // CHUNK), *anchors.shape))
+    sums = np.zeros((chunk_count(count), *anchors.shape))
     iterations, converged = 0, False
     while iterations < max_iterations and not converged:
         run_chunks(sweep, len(sums), rows, free_weights, moving, fuzzifier, sums, _NO_LABELS, _NO_MEMBERSHIPS)
@@ -234,5 +234,5 @@ def _label(
     count = rows.shape[1]
     labels = np.empty(count, np.int32)
     shares = np.empty((len(centers), count), np.float32) if memberships else _NO_MEMBERSHIPS
-    run_chunks(sweep, -(-count // CHUNK), rows, weights, centers, fuzzifier, sums, labels, shares)
+    run_chunks(sweep, chunk_count(count), rows, weights, centers, fuzzifier, sums, labels, shares)
     return labels, shares.T if memberships else None

@@ -11,13 +11,9 @@ costs one power for each point and cluster. Loops run over a whole block, padded
 import numpy as np
 from numba.extending import register_jitable
 
-from tumorules.clustering.execution import kernel
+from tumorules.clustering.execution import BLOCK, BLOCKS_PER_CHUNK, kernel
 from tumorules.clustering.inputs import Doubles, Labels, Singles
 
-# A block's working set stays in the L1 cache.
-BLOCK = 512
-# The unit of work for a thread. Each chunk has its own sums, so the thread count cannot change a result.
-CHUNK = 32 * BLOCK
 # Features are taken four at a time, padded with zeros, so that one compiled kernel serves any number of them.
 GROUP = 4
 # The columns of the sums: the objective, the mass sum(w * u**m), then sum(w * u**m * (x - v)) for each feature.
@@ -76,7 +72,7 @@ def sweep(
         for k in range(BLOCK):
             x[feature, k] = _ZERO
 
-    for block in range(first_chunk * (CHUNK // BLOCK), min(stop_chunk * (CHUNK // BLOCK), -(-count // BLOCK))):
+    for block in range(first_chunk * BLOCKS_PER_CHUNK, min(stop_chunk * BLOCKS_PER_CHUNK, -(-count // BLOCK))):
         # Unsigned offsets spare the test for negative indices, which would stop vectorization.
         start, size = np.uint64(block * BLOCK), np.uint64(min(BLOCK, count - block * BLOCK))
         for feature in range(features):
@@ -145,7 +141,7 @@ def sweep(
         for point in range(size, np.uint64(BLOCK)):
             factor[point] = _ZERO
 
-        chunk = block // (CHUNK // BLOCK)
+        chunk = block // BLOCKS_PER_CHUNK
         objective = _ZERO
         for k in range(BLOCK):
             objective += factor[k] * total[k] * nearest[k]
