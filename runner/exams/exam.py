@@ -22,10 +22,18 @@ class Source:
 class Step:
     """One thing done to an input before the rules saw it, for the trace."""
 
-    name: str  # "resample" or "register"
+    name: str  # "rescale", "resample" or "register"
     sequence: str
     because: str
     values: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One slice of a DICOM series."""
+
+    file: Path
+    index: int  # counted from 0 within the file
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,7 @@ class Exam:
     is_image: bool = False
     has_spacing: bool = True  # False when the affine holds only a placeholder of 1 per pixel
     dicom_files: tuple[Path, ...] = ()  # the reference series, if it is DICOM
+    dicom_frames: tuple[Frame, ...] = ()  # its slices, one for each k
 
     @property
     def shape(self) -> tuple[int, ...]:

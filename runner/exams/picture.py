@@ -1,0 +1,52 @@
+"""PNG, JPEG, TIFF and BMP images."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, ImageOps
+
+from tumorules.kb.errors import InputError
+from tumorules.runner.exams.volume import LPS_TO_RAS, MAX_PIXELS, Volume, checked_shape
+
+_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
+
+def read_picture(path: Path, name: str, *, as_labels: bool = False) -> Volume:
+    """Gray values, the way up that a viewer shows them. Transparent pixels are black.
+
+    With `as_labels`, a palette image gives its indices instead of their colors.
+    """
+    try:
+        opened = Image.open(path, formats=["PNG", "JPEG", "TIFF", "BMP"])
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise InputError(f"{name} is over the limit of {MAX_PIXELS // 10**6} million pixels. Scale it down.") from None
+    with opened:
+        checked_shape(opened.size, name)
+        if opened.format == "TIFF" and getattr(opened, "is_animated", False):
+            raise InputError(f"{name} holds several pages. Give one image, or the volume as NIfTI or DICOM.")
+        is_deep_color = opened.mode in ("RGB", "RGBA") and any(";16" in str(tile.args) for tile in opened.tile)
+        upright = ImageOps.exif_transpose(_read_deep_color(path, opened) if is_deep_color else opened)
+        if upright.mode[0] in "IF" or (as_labels and upright.mode == "P"):
+            pixels: NDArray[Any] = np.array(upright)
+        else:
+            black = Image.new("RGBA", upright.size, "black")
+            pixels = np.array(Image.alpha_composite(black, upright.convert("RGBA")).convert("L"))
+    pixels = pixels.astype(pixels.dtype.newbyteorder("="), copy=False)
+    return Volume(pixels.T[:, :, None], LPS_TO_RAS.copy(), has_spacing=False)
+
+
+def _read_deep_color(path: Path, opened: Image.Image) -> Image.Image:
+    """Pillow keeps only the upper 8 bits of 16-bit color, which leaves a 12-bit scan with 16 gray levels."""
+    import SimpleITK as sitk
+
+    if opened.format == "BMP":  # its 16 bits are those of a whole pixel
+        return opened
+    channels = sitk.GetArrayFromImage(sitk.ReadImage(str(path), imageIO=f"{opened.format}ImageIO"))
+    gray = channels[..., :3] @ _LUMA if channels.shape[-1] >= 3 else channels[..., 0]
+    if channels.shape[-1] in (2, 4):
+        gray = gray * (channels[..., -1] / 65535)
+    image = Image.fromarray(np.rint(gray).astype(np.uint16))
+    image.getexif()[ExifTags.Base.Orientation] = opened.getexif().get(ExifTags.Base.Orientation, 1)
+    return image

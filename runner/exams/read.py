@@ -1,0 +1,172 @@
+"""From files to an exam: every sequence read, checked and put on one grid."""
+
+import itertools
+import os
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tumorules.kb.errors import InputError
+from tumorules.runner.exams.align import align
+from tumorules.runner.exams.background import zero_background
+from tumorules.runner.exams.candidate import Candidate
+from tumorules.runner.exams.choose import TRUST, Files, Location, choose, is_single_image
+from tumorules.runner.exams.exam import Exam, Source, Step
+from tumorules.runner.exams.labels import place_labels, read_labels
+from tumorules.runner.exams.naming import MASKS
+from tumorules.runner.exams.resample import same_grid
+from tumorules.runner.exams.volume import LPS_TO_RAS, Volume, check_volume, hash_files, hash_volume
+
+__all__ = ["is_single_image", "read_exam", "read_labels", "reference_of"]
+
+
+@dataclass(frozen=True)
+class _Input:
+    volume: Volume
+    source: Source
+    name: str  # for messages
+    steps: tuple[Step, ...] = ()
+
+
+def read_exam(
+    input: Location | None,
+    files: Files | None = None,
+    *,
+    uses: Collection[str] | None = None,
+    needs: Sequence[Sequence[str]] = (),
+    trust: bool = False,
+) -> Exam:
+    """Read an exam's folder or a 2D image.
+
+    `files` maps t1, t1c, t2, flair, pd, mask, include and exclude to paths or nibabel images, and overrides what is
+    found. Only the sequences in `uses` are read (None for all), and one of each group in `needs` must be there; a 2D
+    image is exempt from both. `trust` accepts inputs that are implausible, such as one file given twice.
+    """
+    chosen = choose(input, files, uses=uses, needs=needs, trust=trust)
+    with _threads() as pool:
+        inputs = dict(zip(chosen, pool.map(_load, chosen, chosen.values()), strict=True))
+        scans = {role: each for role, each in inputs.items() if role not in MASKS}
+        reference_role = reference_of(scans)
+        reference = scans[reference_role].volume
+        _check_dimensions(scans, reference_role)
+        if not trust:
+            _check_distinct(scans)
+
+        def place(role: str) -> tuple[NDArray[Any], list[Step]]:
+            if role == reference_role or reference.is_flat:
+                return scans[role].volume.voxels, []
+            return align(role, scans[role].volume, reference_role, reference, trust=trust)
+
+        placed = dict(zip(scans, pool.map(place, scans), strict=True))
+    steps = [step for role in scans for step in (*scans[role].steps, *placed[role][1])]
+    masks = {}
+    for role in (role for role in MASKS if role in inputs):
+        masks[role] = _place_mask(role, inputs[role], reference)
+        if not reference.is_flat and not same_grid(inputs[role].volume, reference.voxels.shape, reference.affine):
+            steps.append(Step("resample", role, f"Its grid is not that of {reference_role}."))
+    origin = chosen[reference_role]
+    return Exam(
+        sequences={role: voxels for role, (voxels, _) in placed.items()},
+        affine=reference.affine,
+        masks=masks,
+        sources={role: each.source for role, each in inputs.items()},
+        steps=tuple(steps),
+        is_image=reference.is_flat,
+        has_spacing=reference.has_spacing,
+        dicom_files=origin.files if isinstance(origin, Candidate) and origin.series else (),
+        dicom_frames=origin.series.frames if isinstance(origin, Candidate) and origin.series else (),
+    )
+
+
+def reference_of(roles: Collection[str]) -> str:
+    """The sequence whose grid the exam and its segmentation take."""
+    return next(role for role in ("t1c", "flair", "t2", "t1", "pd", "image") if role in roles)
+
+
+@contextmanager
+def _threads() -> Iterator[ThreadPoolExecutor]:
+    """A pool that does not make an error or Ctrl-C wait for work that is no longer wanted."""
+    pool = ThreadPoolExecutor(min(4, 2 * (os.cpu_count() or 1)))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _load(role: str, image: Any) -> _Input:
+    if isinstance(image, Candidate):
+        name = image.name
+        volume = image.load(as_labels=role in MASKS)
+        source = Source(image.path, image.stored_name, image.reason, hash_files(image.files))
+    else:
+        from tumorules.runner.exams.nifti import from_nibabel
+
+        name = f"The image given as {role}"
+        volume = from_nibabel(image, name)
+        check_volume(volume, name)
+        source = Source(None, "an image in memory", f"it was given as {role}", hash_volume(volume))
+    if role in MASKS:
+        return _Input(volume, source, name)
+    voxels, change = volume.voxels, dict[str, float]()
+    if not volume.is_flat or voxels.dtype.kind != "u":  # a picture's gray levels mean what they show
+        voxels, change = zero_background(voxels)
+    if voxels.min() == voxels.max():
+        raise InputError(f"{name} is blank: all its values are the same. Check the path, or export it again.")
+    volume = replace(volume, voxels=voxels)
+    steps = (Step("rescale", role, "Its background was not 0, or its signal not positive.", change),) if change else ()
+    return _Input(_lay_flat(volume) if volume.is_flat else volume, source, name, steps)
+
+
+def _lay_flat(volume: Volume) -> Volume:
+    """A single slice is treated as the picture that it shows, whatever its plane in the patient."""
+    order = np.argsort(np.equal(volume.voxels.shape, 1), kind="stable")
+    affine = LPS_TO_RAS @ np.diag([*volume.spacing[order], 1.0])
+    return Volume(volume.voxels.transpose(order), affine, volume.has_spacing)
+
+
+def _check_dimensions(scans: dict[str, _Input], reference_role: str) -> None:
+    reference = scans[reference_role]
+    for each in scans.values():
+        if (each.volume.is_flat or reference.volume.is_flat) and (
+            each.volume.voxels.shape != reference.volume.voxels.shape
+        ):
+            sizes = [" x ".join(map(str, one.volume.voxels.shape)) for one in (each, reference)]
+            raise InputError(
+                f"{each.name} ({sizes[0]}) and {reference.name} ({sizes[1]}) cannot be joined. "
+                "Give volumes only, or 2D images of one size."
+            )
+
+
+def _check_distinct(scans: dict[str, _Input]) -> None:
+    for (role, one), (other_role, other) in itertools.combinations(scans.items(), 2):
+        if _same_content(one.volume.voxels, other.volume.voxels):
+            raise InputError(
+                f"{role} ({one.name}) and {other_role} ({other.name}) are the same image. "
+                f"Give each sequence its own file, or leave one out. {TRUST}"
+            )
+
+
+def _same_content(first: NDArray[Any], second: NDArray[Any]) -> bool:
+    """Equal values in any order, which also catches a copy that was reoriented. The cheap tests come first."""
+    return bool(
+        first.size == second.size
+        and first.max() == second.max()
+        and np.count_nonzero(first) == np.count_nonzero(second)
+        and np.isclose(first.sum(dtype=np.float64), second.sum(dtype=np.float64), rtol=1e-9)
+        and np.array_equal(np.sort(first, axis=None), np.sort(second, axis=None))
+    )
+
+
+def _place_mask(role: str, given: _Input, reference: Volume) -> NDArray[np.bool_]:
+    voxels = np.nan_to_num(given.volume.voxels)
+    # A probability map counts from one half, a JPEG from mid-gray, and anything else from above 0.
+    is_jpeg = given.source.name.lower().endswith((".jpg", ".jpeg"))
+    marked = voxels > 127 if is_jpeg else voxels >= 0.5
+    if role == "mask" and not marked.any():
+        raise InputError(f"The brain mask {given.name} marks nothing. Give one that is 1 inside the brain.")
+    return place_labels(replace(given.volume, voxels=marked), reference.voxels.shape, reference.affine, given.name) > 0
