@@ -1,0 +1,118 @@
+"""The phantom's tumors: what they are, where they can go, and how they are painted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tumorules.runner.demo import phantom_anatomy as anatomy
+from tumorules.runner.demo import phantom_tissues as tissues
+from tumorules.runner.demo.phantom_shapes import Field, Space, Triple, intersection, union
+
+Kind = Literal["ring", "solid", "non-enhancing"]
+
+CORE, EDEMA, ENHANCING = 1, 2, 3  # BraTS 2023
+
+_CLEARANCE = 6.0  # mm between scattered lesions, so that their outlines stay apart on a coarse grid
+_PLACES_TRIED = 20_000
+
+
+@dataclass(frozen=True)
+class Lesion:
+    """A roughly round tumor. The skull cuts off whatever would reach past it.
+
+    Attributes:
+        center: RAS mm. The brain spans about x -68 to 68, y -86 to 86 and z -68 to 74.
+        diameter: Of the tumor without its edema, in mm.
+        kind: "ring" enhances around a necrotic middle, "solid" throughout and "non-enhancing" nowhere.
+        edema: About how many mm the edema reaches into white matter.
+    """
+
+    center: Triple
+    diameter: float
+    kind: Kind = "ring"
+    edema: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.kind not in get_args(Kind):
+            raise ValueError(f"a lesion's kind must be one of {', '.join(get_args(Kind))}, not {self.kind!r}")
+        if not (self.diameter > 0 and self.edema >= 0):
+            raise ValueError(f"a lesion needs a diameter above 0 and edema of 0 or more: {self}")
+        if not anatomy.cavity(_points(np.array([self.center])))[0] > 0:
+            raise ValueError(f"the lesion's center {self.center} is outside the skull; give RAS mm from mid-brain")
+
+
+def scatter_metastases(diameters: Sequence[float], *, seed: int = 0) -> tuple[Lesion, ...]:
+    """One lesion for each diameter, in that order: wholly in the brain, apart, and centered clear of the ventricles.
+
+    Those from 15 mm up enhance as rings, the others solidly. Edema grows with size.
+    """
+    places = np.random.default_rng(seed).uniform((-66, -85, -55), (66, 85, 73), (_PLACES_TRIED, 3)).round(1)
+    space = _points(places)
+    room = intersection(union(anatomy.cerebrum(space), anatomy.hindbrain(space)[0]) - 2, np.abs(space.x) - 1)
+    # A large mass has to indent a ventricle, as real ones do.
+    room = intersection(room, union(-anatomy.ventricles(space) - 2, -2 * anatomy.ventricles(space) - 8))
+    lesions = {}
+    for index in np.argsort(diameters, kind="stable")[::-1]:
+        diameter = float(diameters[index])
+        free = np.flatnonzero(room > diameter / 2)
+        if len(free) == 0:
+            raise ValueError(f"no room is left for a lesion of {diameter:g} mm; ask for fewer or smaller ones")
+        x, y, z = places[free[0]].tolist()
+        edema = 0.0 if diameter < 8 else min(diameter / 3, 10.0)
+        lesions[index] = Lesion((x, y, z), diameter, "ring" if diameter >= 15 else "solid", edema)
+        apart = np.linalg.norm(places - (x, y, z), axis=1) - 0.55 * diameter - _CLEARANCE
+        room = intersection(room, apart.astype(np.float32))
+    return tuple(lesions[index] for index in sorted(lesions))
+
+
+def dural_mass(direction: Triple = (1.0, 0.4, 0.8), diameter: float = 36.0, *, edema: float = 4.0) -> Lesion:
+    """A solid mass with a broad base on the inside of the skull, which lies in `direction` from mid-brain."""
+    if not np.any(direction):
+        raise ValueError("direction must not be (0, 0, 0)")
+    ray = np.arange(0, 100, 0.5)[:, None] * direction / np.linalg.norm(direction)
+    depth = anatomy.cavity(_points(ray))
+    x, y, z = ray[np.flatnonzero(depth >= min(0.22 * diameter, depth.max()))[-1]].round(1).tolist()
+    return Lesion((x, y, z), diameter, "solid", edema)
+
+
+def paint_lesions(
+    canvas: tissues.Canvas, space: Space, brain: anatomy.Brain, lesions: Sequence[Lesion], random: np.random.Generator
+) -> NDArray[np.uint8]:
+    """Paint the lesions and return the label of each point."""
+    truth = np.zeros(space.x.shape, np.uint8)
+    if not lesions:
+        return truth
+    lobes, bumps, grain = (space.ripples(random, wavelength) for wavelength in (38, 15, 8))
+    texture = 1 + 0.035 * bumps + 0.025 * grain
+
+    def paint(tissue: tissues.Tissue, label: int, shape: Field) -> None:
+        canvas.paint(tissue, shape, texture if label != EDEMA else 1 + 0.02 * lobes)
+        truth[shape > 0] = label
+
+    masses = []
+    for lesion in lesions:  # All edema comes first, so that none covers a neighboring tumor.
+        radius = lesion.diameter / 2
+        roughness = radius * (0.025 if lesion.kind == "solid" else 0.06)
+        mass = space.ellipsoid(lesion.center, (radius, radius, radius)) + roughness * (lobes + 0.45 * bumps)
+        masses.append(intersection(mass, brain.cavity))
+        if lesion.edema:
+            # Edema runs along white matter in fingers, and takes in the cortex only close to the tumor.
+            spread = mass + lesion.edema * np.clip(1 - 0.28 * lobes, 0.4, 1.6)
+            path = union(brain.white + 1, mass + 0.3 * lesion.edema, rounding=3)
+            paint(tissues.EDEMA, EDEMA, intersection(spread, path, -brain.ventricles, brain.cavity - 3))
+    for lesion, mass in zip(lesions, masses, strict=True):
+        if lesion.kind == "non-enhancing":
+            paint(tissues.NON_ENHANCING, CORE, mass)
+            continue
+        paint(tissues.ENHANCING, ENHANCING, mass)
+        if lesion.kind == "ring":
+            rim = min(2 + lesion.diameter / 13, lesion.diameter / 4)
+            paint(tissues.NECROSIS, CORE, mass - rim * np.clip(1 + 0.22 * bumps + 0.1 * grain, 0.6, 1.6))
+    return truth
+
+
+def _points(places: NDArray[np.floating]) -> Space:
+    return Space(*places.T.astype(np.float32))
