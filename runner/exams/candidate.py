@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tumorules.kb.errors import InputError
-from tumorules.runner.exams.volume import Volume, check_volume, is_flat, unreadable
+from tumorules.runner.exams.volume import Volume, check_volume, checked_shape, is_flat, unreadable
 
 if TYPE_CHECKING:
     from tumorules.runner.exams.dicom_series import Series
@@ -69,6 +69,14 @@ class Candidate:
 
                     return itk_shape(self.path)
         return None
+
+    def checked_shape(self) -> tuple[int, ...] | None:
+        """The size, after the checks that need no voxel."""
+        if self.series:
+            from tumorules.runner.exams.dicom_volume import check_series
+
+            check_series(self.series, self.name)
+        return checked_shape(shape, self.name) if (shape := self.shape()) else None
 
     def is_flat(self) -> bool:
         return is_flat(self.shape() or ())

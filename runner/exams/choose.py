@@ -93,7 +93,7 @@ def _check_flat_options(input: Location | None, named: Chosen) -> Chosen:
 def _only_image(found: Discovery) -> Candidate | None:
     """The one 2D image that the input consists of, if it does."""
     images = [image for image in found.images if image.role != LABELS] or found.pictures
-    return images[0] if len(images) == 1 and not found.damaged and images[0].is_flat() else None
+    return images[0] if len(images) == 1 and images[0].is_flat() else None
 
 
 def _open_fits(found: Discovery, named: Chosen, wanted: list[str]) -> dict[str, list[Candidate]]:
@@ -113,8 +113,6 @@ def _identity(image: Candidate) -> tuple[Path, int]:
 
 
 def _check_folder(input: Location | None, found: Discovery, fits: dict[str, list[Candidate]]) -> None:
-    if found.damaged:
-        raise found.damaged[0]
     for is_dicom in (True, False):
         usable = [each for each in found.images if each.role in SEQUENCES and bool(each.series) == is_dicom]
         examples = {each.patient: each.name for each in usable if each.patient}

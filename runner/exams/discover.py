@@ -36,7 +36,6 @@ class Discovery:
     pictures: list[Candidate] = field(default_factory=list)  # PNG, JPEG, TIFF and BMP files other than masks
     truth: list[Path] = field(default_factory=list)  # label files, which are never taken as sequences
     strays: list[tuple[str, str]] = field(default_factory=list)  # the name of each other file, and why it is no image
-    damaged: list[InputError] = field(default_factory=list)  # DICOM files that cannot be assigned to a series
 
     @property
     def sequences(self) -> dict[str, list[Candidate]]:
@@ -78,9 +77,11 @@ def discover(path: Path) -> Discovery:
         else:
             maybe_dicom.append(file)
     if maybe_dicom:
-        from tumorules.runner.exams.dicom_discover import add_dicom
+        from tumorules.runner.exams.dicom_discover import find_series
 
-        add_dicom(found, maybe_dicom, root)
+        series, strays = find_series(maybe_dicom, root)
+        found.images += series
+        found.strays += strays
     if not is_folder:
         mask = f"{split_format(path)[0] if found.pictures else path.stem}_mask"
         found.truth += [file for end in (".png", ".PNG", ".tif") if (file := root / (mask + end)).is_file()]
@@ -92,8 +93,6 @@ def find_named(path: Path, role: str) -> Candidate:
     folder, mark, number = str(path).rpartition("#")
     by_number = bool(mark) and number.isdecimal() and not path.exists()
     found = discover(Path(folder) if by_number else path)
-    if found.damaged:
-        raise found.damaged[0]
     offered = found.images or found.pictures
     fits = [each for each in offered if not by_number or (each.series and each.series.number == int(number))]
     if len(fits) > 1:

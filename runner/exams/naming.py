@@ -55,6 +55,8 @@ _BIDS_ENTITY = re.compile(r"(?<![a-z])(?:sub|ses|run|space|task)-[a-z0-9]+(?=_)"
 _PATIENT = re.compile(
     r"(?<![a-z])(?:sub-[a-z0-9]+|(?:subject|sub|patient|pat|case)[-_ ]?\d+|brats[^/]*\d(?=[-_](?:t[12]|flair)))"
 )
+# Vendors call FLAIR, STIR and T2* "t2", give both echoes of a pair one name, and have a FLAIR that is T1-weighted.
+_TIMING_REFINES = {"t2": ("flair", "pd", OTHER), "pd": ("t2",), "flair": ("t1",)}
 
 
 def patient_in(path: str) -> str:
@@ -92,11 +94,14 @@ def judge_name(name: str) -> Verdict:
 def judge(names: list[str], acquisition: Acquisition) -> Verdict:
     """The first name that tells a role decides, and the timing if none does. Tags can add that contrast was given."""
     by_name = [judge_name(name) for name in names] or [judge_name("")]
-    verdict = next((each for each in by_name if each.role), None) or judge_timing(acquisition)
+    timing = judge_timing(acquisition)
+    verdict = next((each for each in by_name if each.role), timing)
     if verdict.role is None:
         return Verdict(None, f"{by_name[0].reason}{verdict.reason}")
-    if verdict.role == "t2" and judge_timing(acquisition).role in ("flair", "pd", OTHER):
-        return judge_timing(acquisition)  # vendors call FLAIR, STIR, T2* and both echoes of a pair "t2"
+    if timing.role in _TIMING_REFINES.get(verdict.role, ()):
+        verdict = timing
+    elif verdict.role in ("t1", "t1c") and timing.role in ("t2", "flair"):
+        return Verdict(None, f"{verdict.reason}, but {timing.reason}, as for {timing.role}")
     texts = [_normalize(name) for name in names]
     if verdict.role == "t1" and not any(_NO_CONTRAST.search(text) for text in texts):
         if acquisition.contrast_agent:

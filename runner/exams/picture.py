@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps
 
 from tumorules.kb.errors import InputError
-from tumorules.runner.exams.volume import LPS_TO_RAS, MAX_PIXELS, Volume, checked_shape
-
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+from tumorules.runner.exams.volume import LPS_TO_RAS, LUMA, MAX_PIXELS, Volume, checked_shape
 
 
 def read_picture(path: Path, name: str, *, as_labels: bool = False) -> Volume:
@@ -44,7 +42,7 @@ def _read_deep_color(path: Path, opened: Image.Image) -> Image.Image:
     if opened.format == "BMP":  # its 16 bits are those of a whole pixel
         return opened
     channels = sitk.GetArrayFromImage(sitk.ReadImage(str(path), imageIO=f"{opened.format}ImageIO"))
-    gray = channels[..., :3] @ _LUMA if channels.shape[-1] >= 3 else channels[..., 0]
+    gray = channels[..., :3] @ LUMA if channels.shape[-1] >= 3 else channels[..., 0]
     if channels.shape[-1] in (2, 4):
         gray = gray * (channels[..., -1] / 65535)
     image = Image.fromarray(np.rint(gray).astype(np.uint16))

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import warnings
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -93,7 +94,10 @@ def _threads() -> Iterator[ThreadPoolExecutor]:
     """A pool that does not make an error or Ctrl-C wait for work that is no longer wanted."""
     pool = ThreadPoolExecutor(min(4, 2 * (os.cpu_count() or 1)))
     try:
-        yield pool
+        with warnings.catch_warnings():
+            # The readers' remarks on odd headers quote their content, and damage raises an error anyway.
+            warnings.filterwarnings("ignore", module="pydicom|PIL")
+            yield pool
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 

@@ -21,6 +21,8 @@ Affine = NDArray[np.float64]
 # DICOM and ITK count toward the left and the back, NIfTI toward the right and the front.
 LPS_TO_RAS: Affine = np.diag([-1.0, -1.0, 1.0, 1.0])
 
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)  # the share of red, green and blue in gray
+
 
 @dataclass(frozen=True)
 class Volume:

@@ -1,0 +1,46 @@
+"""The inspect command: what an input holds, without segmenting it."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+_MAX_SKIPPED_SHOWN = 30
+
+
+def inspect(
+    input: Annotated[Path, typer.Argument(metavar="INPUT", help="An exam's folder, a series folder or one file.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+) -> None:
+    """Show which sequences INPUT holds, why each was taken and what was skipped, without segmenting."""
+    from tumorules.runner.exams.inventory import take_inventory
+
+    inventory = take_inventory(input)
+    typer.echo(json.dumps(inventory, indent=2) if as_json else "\n".join(map(_printable, _lines(inventory))))
+    if inventory["problems"]:
+        raise typer.Exit(2)
+
+
+def _lines(inventory: dict[str, Any]) -> list[str]:
+    rows = [
+        (each["role"], each["name"], " x ".join(map(str, each["shape"] or "")), each["reason"])
+        for each in inventory["sequences"]
+    ]
+    rows = [("Sequence", "Source", "Size", "Why"), *rows] if rows else []
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows] or ["No sequence was found."]
+    if inventory["reference"]:
+        lines += ["", f"The segmentation takes the grid of {inventory['reference']}, if the pack uses it."]
+    if skipped := inventory["skipped"]:
+        lines += ["", "Skipped:", *(f"  {each['name']}: {each['reason']}" for each in skipped[:_MAX_SKIPPED_SHOWN])]
+        if len(skipped) > _MAX_SKIPPED_SHOWN:
+            lines.append(f"  and {len(skipped) - _MAX_SKIPPED_SHOWN} more, which --json lists")
+    for problem in inventory["problems"]:
+        lines += ["", *f"Problem: {problem}".split("\n")]
+    return lines
+
+
+def _printable(line: str) -> str:
+    """File names can hold characters that would steer the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in line)

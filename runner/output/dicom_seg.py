@@ -1,0 +1,125 @@
+"""The label map as a DICOM Segmentation object that refers to the source series."""
+
+import warnings
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import highdicom
+import numpy as np
+import pydicom
+from numpy.typing import NDArray
+from pydicom.sr.coding import Code
+
+from tumorules.runner.exams.dicom_series import read_slices
+from tumorules.runner.exams.exam import Exam
+
+_CATEGORY = Code("49755003", "SCT", "Morphologically Abnormal Structure")
+_TYPE = Code("52988006", "SCT", "Lesion")
+_ALGORITHM_FAMILY = Code("123110", "DCM", "Artificial Intelligence")
+_SERIES_NUMBER = 9900
+_MAX_LABEL_BYTES = 64
+
+# The standard lets these be empty but not absent. Anonymizers remove them all the same, and highdicom copies them.
+_MAY_BE_EMPTY = (
+    *("PatientID", "PatientName", "PatientBirthDate", "PatientSex"),
+    *("AccessionNumber", "StudyID", "StudyDate", "StudyTime", "ReferringPhysicianName"),
+)
+
+
+def write_dicom_seg(path: Path, labels: NDArray[np.uint8], exam: Exam, label_names: Mapping[int, str]) -> None:
+    """Write `labels`, of the exam's shape, with each label as the segment of the same number.
+
+    The file carries the patient's identity, copied from the source series, or no archive could file it.
+    """
+    if not exam.dicom_frames:
+        raise ValueError("A DICOM SEG needs an exam whose reference sequence is DICOM.")
+    if labels.shape != exam.shape:
+        raise ValueError(f"The labels have shape {labels.shape}, but the exam has {exam.shape}.")
+    numbers = sorted(number for number in label_names if number)
+    # Viewers know binary segments best, but those must be numbered 1, 2, 3 without a gap.
+    is_consecutive = numbers == list(range(1, len(numbers) + 1))
+    software = version("tumorules")
+    with warnings.catch_warnings(action="ignore"):  # remarks on the source's header would print the patient's name
+        segmentation = highdicom.seg.Segmentation(
+            **_relate_to_source(labels.T, exam),
+            segmentation_type="BINARY" if is_consecutive else "LABELMAP",
+            segment_descriptions=[_describe(number, label_names[number], software) for number in numbers],
+            series_instance_uid=highdicom.UID(),
+            series_number=_SERIES_NUMBER,
+            sop_instance_uid=highdicom.UID(),
+            instance_number=1,
+            manufacturer="tumorules",
+            manufacturer_model_name="tumorules",
+            software_versions=software,
+            device_serial_number="0",
+            series_description="tumorules segmentation, for research only",
+            content_label="TUMORULES",
+            omit_empty_frames=False,
+            specific_character_set="ISO_IR 192",
+        )
+        segmentation.save_as(path)
+
+
+def _describe(number: int, name: str, software: str) -> highdicom.seg.SegmentDescription:
+    # A backslash would split a DICOM value in two.
+    label = " ".join(name.replace("\\", "/").split()).encode()[:_MAX_LABEL_BYTES].decode(errors="ignore")
+    return highdicom.seg.SegmentDescription(
+        segment_number=number,
+        segment_label=label or f"label {number}",
+        segmented_property_category=_CATEGORY,
+        segmented_property_type=_TYPE,
+        algorithm_type="AUTOMATIC",
+        algorithm_identification=highdicom.AlgorithmIdentificationSequence("tumorules", _ALGORITHM_FAMILY, software),
+    )
+
+
+def _relate_to_source(planes: NDArray[np.uint8], exam: Exam) -> dict[str, Any]:
+    """The arguments that tie `planes`, of shape (slices, rows, columns), to the images that they lie on."""
+    sources = _read_sources(exam)
+    first = sources[0]
+    if "PerFrameFunctionalGroupsSequence" not in first:
+        return {"source_images": sources, "pixel_array": planes}
+    if len(sources) == 1 and first.NumberOfFrames == len(planes):
+        return {"source_images": sources, "pixel_array": planes[np.argsort([each.index for each in exam.dicom_frames])]}
+    # One echo of a file, or frames in several files: highdicom cannot pair frames, so each plane gets its position.
+    positions = {
+        each.frame: each.position
+        for file, source in zip(exam.dicom_files, sources, strict=True)
+        for each in read_slices(file, source)
+    }
+    return {
+        "source_images": sources[:1],
+        "further_source_images": sources[1:] or None,
+        "pixel_array": planes,
+        "plane_positions": [highdicom.PlanePositionSequence("PATIENT", positions[each]) for each in exam.dicom_frames],
+    }
+
+
+def _read_sources(exam: Exam) -> list[pydicom.Dataset]:
+    sources: list[pydicom.Dataset] = [pydicom.dcmread(file, stop_before_pixels=True) for file in exam.dicom_files]
+    stand_ins = {keyword: highdicom.UID() for keyword in ("StudyInstanceUID", "SeriesInstanceUID")}
+    space = highdicom.UID()
+    for source in sources:
+        source.decode()
+        for keyword in _MAY_BE_EMPTY:
+            source.setdefault(keyword, "")
+        for keyword, uid in (stand_ins | {"SOPInstanceUID": highdicom.UID()}).items():
+            setattr(source, keyword, source.get(keyword) or uid)
+        if "ImagePositionPatient" in source or "PerFrameFunctionalGroupsSequence" in source:
+            source.FrameOfReferenceUID = source.get("FrameOfReferenceUID") or space
+        if "PixelSpacing" in source and not source.get("SliceThickness"):
+            source.SliceThickness = f"{np.linalg.norm(exam.affine[:3, 2]):.6g}"
+        if "PerFrameFunctionalGroupsSequence" in source:
+            _share_geometry(source, exam.dicom_frames[0].index if source is sources[0] else 0)
+    return sources
+
+
+def _share_geometry(source: pydicom.Dataset, frame: int) -> None:
+    """Scanners may repeat pixel size and orientation for each frame; highdicom looks among the shared values only."""
+    source.SharedFunctionalGroupsSequence = source.get("SharedFunctionalGroupsSequence") or [pydicom.Dataset()]
+    own = source.PerFrameFunctionalGroupsSequence[frame]
+    for keyword in ("PixelMeasuresSequence", "PlaneOrientationSequence"):
+        if keyword in own:
+            source.SharedFunctionalGroupsSequence[0].add(own[keyword])
