@@ -1,20 +1,100 @@
-"""Bringing a sequence onto the reference grid."""
+"""Bringing each sequence onto the reference grid, with no more change than it needs."""
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
+from tumorules.kb.errors import InputError
+from tumorules.runner.exams.agreement import Comparison
+from tumorules.runner.exams.choose import TRUST
 from tumorules.runner.exams.exam import Step
 from tumorules.runner.exams.resample import resample_signal, same_grid
-from tumorules.runner.exams.volume import Volume
+from tumorules.runner.exams.volume import Affine, Volume
+
+_STEP_MM = 3.0
+_MAX_OFFSET_MM = 0.5  # as estimated by the quick test
+_MIN_MOTION_MM = 0.75  # a smaller one is not worth the blur of resampling
+_MIN_GAIN = 1.04  # in mutual information
+
+# Sequences that one mask cut out were registered by whoever stripped them. Only a gross error overrules that.
+_STRIPPED_STEP_MM = 8.0
+_STRIPPED_MIN_MOTION_MM = 4.0
+_STRIPPED_MIN_GAIN = 1.25
+
+_MIN_EXTENT_MM = 30.0  # a thinner slab does not pin down a rigid motion
+_MIN_SLICES = 6
+_MIN_OVERLAP = 0.25
+_MIN_INFORMATION_BITS = 0.06  # unrelated images reach about 0.02 by chance
 
 
-def align(
-    role: str, volume: Volume, reference_role: str, reference: Volume, *, trust: bool
-) -> tuple[NDArray[Any], list[Step]]:
-    shape = reference.voxels.shape
-    if same_grid(volume, shape, reference.affine):
-        return volume.voxels, []
-    return resample_signal(volume, shape, reference.affine), [
-        Step("resample", role, f"Its grid is not that of {reference_role}.")
-    ]
+class Aligner:
+    """Puts sequences on the grid of one reference. It can be used from several threads."""
+
+    def __init__(self, role: str, reference: Volume, *, trust: bool) -> None:
+        self._role = role
+        self._reference = reference
+        self._trust = trust
+        self._comparison = Comparison(reference)
+
+    def align(self, role: str, name: str, volume: Volume) -> tuple[NDArray[Any], list[Step]]:
+        """The sequence's voxels on the reference grid, and what was done to them."""
+        shape, affine = self._reference.voxels.shape, self._reference.affine
+        can_register = _is_solid(volume) and _is_solid(self._reference)
+        motion, steps = self._find_motion(role, volume) if can_register else (np.eye(4), [])
+        overlap = self._comparison.overlap(volume, motion)
+        if overlap < _MIN_OVERLAP and not self._trust:
+            raise InputError(
+                f"{role} ({name}) covers only {overlap:.0%} of the head in {self._role}. "
+                f"Give a series of the whole head, or leave it out. {TRUST}"
+            )
+        if can_register and not self._trust and self._comparison.information(volume, motion) < _MIN_INFORMATION_BITS:
+            raise InputError(
+                f"{role} ({name}) and {self._role} cannot be lined up: one of them shows no head, or not the same one. "
+                f"Check both files. {TRUST}"
+            )
+        if not steps and same_grid(volume, shape, affine):
+            return volume.voxels, []
+        because = "It was registered." if steps else f"Its grid is not that of {self._role}."
+        sizes = {f"from_{axis}_mm": float(size) for axis, size in zip("ijk", volume.spacing, strict=True)}
+        steps.append(Step("resample", role, because, _rounded(sizes | {"coverage": overlap})))
+        return resample_signal(volume, shape, motion @ affine), steps
+
+    def _find_motion(self, role: str, volume: Volume) -> tuple[Affine, list[Step]]:
+        comparison, still = self._comparison, np.eye(4)
+        inside_only = comparison.shares_outline(volume)
+        if inside_only:
+            lines_up = np.isfinite(comparison.offset(volume, _STRIPPED_STEP_MM, inside_only=True))
+        else:
+            lines_up = comparison.offset(volume, _STEP_MM) <= _MAX_OFFSET_MM
+        if lines_up:
+            return still, []
+
+        from tumorules.runner.exams.register import register
+
+        if (motion := register(self._reference, volume, inside_only=inside_only)) is None:
+            return still, []
+        before, after = (comparison.information(volume, each, inside_only=inside_only) for each in (still, motion))
+        moved = comparison.displacement(motion)
+        least, gain = (_STRIPPED_MIN_MOTION_MM, _STRIPPED_MIN_GAIN) if inside_only else (_MIN_MOTION_MM, _MIN_GAIN)
+        # A header that puts the volume almost outside the reference leaves too few points for a fair score.
+        if moved < least or (after < gain * before and comparison.overlap(volume, still) >= _MIN_OVERLAP):
+            return still, []
+        values = {"displacement_mm": moved, **_describe(motion, comparison.center)}
+        values |= {"information_before": before, "information_after": after}
+        return motion, [Step("register", role, f"It lay {moved:.1f} mm off {self._role}.", _rounded(values))]
+
+
+def _is_solid(volume: Volume) -> bool:
+    return min(volume.voxels.shape) >= _MIN_SLICES and (volume.spacing * volume.voxels.shape).min() >= _MIN_EXTENT_MM
+
+
+def _describe(motion: Affine, center: NDArray[np.float64]) -> dict[str, float]:
+    """The motion as a turn about the head's center and a shift of that center."""
+    shift = motion[:3, :3] @ center + motion[:3, 3] - center
+    cosine = np.clip((np.trace(motion[:3, :3]) - 1) / 2, -1, 1)
+    return {"shift_mm": float(np.linalg.norm(shift)), "rotation_degrees": float(np.degrees(np.arccos(cosine)))}
+
+
+def _rounded(values: dict[str, float]) -> dict[str, float]:
+    return {name: round(value, 3) for name, value in values.items()}

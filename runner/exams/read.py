@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tumorules.kb.errors import InputError
-from tumorules.runner.exams.align import align
+from tumorules.runner.exams.align import Aligner
 from tumorules.runner.exams.background import zero_background
 from tumorules.runner.exams.candidate import Candidate
 from tumorules.runner.exams.choose import TRUST, Files, Location, choose, is_single_image
@@ -58,12 +58,19 @@ def read_exam(
         if not trust:
             _check_distinct(scans)
 
-        def place(role: str) -> tuple[NDArray[Any], list[Step]]:
-            if role == reference_role or reference.is_flat:
-                return scans[role].volume.voxels, []
-            return align(role, scans[role].volume, reference_role, reference, trust=trust)
-
-        placed = dict(zip(scans, pool.map(place, scans), strict=True))
+        placed: dict[str, tuple[NDArray[Any], list[Step]]] = {
+            role: (each.volume.voxels, []) for role, each in scans.items()
+        }
+        if len(scans) > 1 and not reference.is_flat:
+            aligner = Aligner(reference_role, reference, trust=trust)
+            others = [role for role in scans if role != reference_role]
+            placed.update(
+                zip(
+                    others,
+                    pool.map(lambda role: aligner.align(role, scans[role].name, scans[role].volume), others),
+                    strict=True,
+                )
+            )
     steps = [step for role in scans for step in (*scans[role].steps, *placed[role][1])]
     masks = {}
     for role in (role for role in MASKS if role in inputs):

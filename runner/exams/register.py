@@ -1,0 +1,106 @@
+"""Rigid registration by Mattes mutual information, from coarse to fine."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import SimpleITK as sitk
+from numpy.typing import NDArray
+
+from tumorules.runner.exams.itk import to_itk
+from tumorules.runner.exams.volume import Affine, Volume
+
+_MARGIN_MM = 6.0  # of background around the head, so that its outline counts
+_START_TURN = np.radians(18)
+_LEVER_MM = 60.0  # a turn is weighed by how far it moves a point at this distance from the center
+
+
+@dataclass(frozen=True)
+class _Level:
+    voxel_mm: float
+    points: int
+    first_step_mm: float
+    last_step_mm: float
+    iterations: int
+
+
+_COARSE = _Level(voxel_mm=6.0, points=3000, first_step_mm=4.0, last_step_mm=0.3, iterations=40)
+_FINER = (_Level(3.0, 10_000, 1.5, 0.08, 40), _Level(1.5, 40_000, 0.4, 0.03, 25))
+
+
+def register(reference: Volume, volume: Volume, *, inside_only: bool = False) -> Affine | None:
+    """The rigid motion that takes a place in the reference to the same place in the volume, in RAS mm.
+
+    It is None if the two never overlap. With `inside_only`, the outline of the reference is left out.
+    """
+    fixed, moving = _prepare(reference), _prepare(volume)
+    pair = _shrink(fixed, _COARSE), _shrink(moving, _COARSE)
+    region = _region(_shrink(fixed, _FINER[0]), inside_only)
+    center, moving_center = map(_center_of_mass, pair)
+    starts = [(np.zeros(3), np.zeros(3)), (np.zeros(3), moving_center - center)]
+    starts += [(sign * _START_TURN * axis, moving_center - center) for axis in np.eye(3) for sign in (1, -1)]
+    fits = []
+    for angles, shift in starts:
+        transform = sitk.Euler3DTransform(center.tolist(), *angles.tolist(), shift.tolist())
+        if (cost := _fit(*pair, region, transform, _COARSE)) is not None:
+            fits.append((cost, transform))
+    if not fits:
+        return None
+    best = min(fits, key=lambda fit: fit[0])[1]
+    for level in _FINER:
+        if _fit(_shrink(fixed, level), _shrink(moving, level), region, best, level) is None:
+            return None
+    motion = np.eye(4)
+    motion[:3, :3] = np.reshape(best.GetMatrix(), (3, 3))
+    motion[:3, 3] = best.TransformPoint((0.0, 0.0, 0.0))
+    return motion
+
+
+def _prepare(volume: Volume) -> Any:
+    """Bright fat and vessels are capped, or they would squeeze the brain into a few bins of the histogram."""
+    sample = volume.voxels[::2, ::2, ::2]
+    cap = np.percentile(sample[sample >= sample.mean()], 99)
+    return sitk.Clamp(to_itk(volume), sitk.sitkFloat32, 0.0, float(cap))
+
+
+def _shrink(image: Any, level: _Level) -> Any:
+    factors = np.clip(np.floor(level.voxel_mm / np.array(image.GetSpacing()) + 0.25), 1, np.array(image.GetSize()) // 4)
+    return sitk.BinShrink(image, [max(int(factor), 1) for factor in factors])
+
+
+def _region(image: Any, inside_only: bool) -> Any:
+    head = image > float(sitk.GetArrayViewFromImage(image).mean()) / 2
+    radius = [max(round(_MARGIN_MM / spacing), 1) for spacing in image.GetSpacing()]
+    return sitk.BinaryErode(head, radius) if inside_only else sitk.BinaryDilate(head, radius)
+
+
+def _center_of_mass(image: Any) -> NDArray[np.float64]:
+    voxels = sitk.GetArrayViewFromImage(image).T
+    index = np.argwhere(voxels >= voxels.mean()).mean(axis=0)
+    return np.array(image.TransformContinuousIndexToPhysicalPoint(index.tolist()))
+
+
+def _fit(fixed: Any, moving: Any, region: Any, transform: Any, level: _Level) -> float | None:
+    """Improve `transform` in place and return its cost, or None if the images slid apart."""
+    method = sitk.ImageRegistrationMethod()
+    # With more threads, sums are taken in a varying order and the result varies with them.
+    method.SetNumberOfThreads(1)
+    method.SetNumberOfWorkUnits(1)
+    method.SetMetricAsMattesMutualInformation(32)
+    method.SetMetricFixedMask(region)
+    in_region = fixed.GetNumberOfPixels() * float(sitk.GetArrayViewFromImage(region).mean())
+    method.SetMetricSamplingStrategy(method.RANDOM)
+    method.SetMetricSamplingPercentage(min(1.0, level.points / max(in_region, 1.0)), seed=1)
+    method.MetricUseFixedImageGradientFilterOff()
+    method.MetricUseMovingImageGradientFilterOff()
+    method.SetInterpolator(sitk.sitkLinear)
+    method.SetOptimizerAsRegularStepGradientDescent(
+        level.first_step_mm, level.last_step_mm, level.iterations, relaxationFactor=0.6, gradientMagnitudeTolerance=1e-9
+    )
+    method.SetOptimizerScales([_LEVER_MM**2] * 3 + [1.0] * 3)
+    method.SetInitialTransform(transform, inPlace=True)
+    try:
+        method.Execute(fixed, moving)
+    except RuntimeError:
+        return None
+    return float(method.GetMetricValue())
