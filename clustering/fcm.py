@@ -2,19 +2,31 @@
 
 import math
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tumorules.clustering.execution import chunk_count, run_chunks
 from tumorules.clustering.fcm_kernel import GROUP, MASS, OBJECTIVE, PULL, move_centers, sweep
-from tumorules.clustering.inputs import Doubles, Labels, Singles, point_classes, point_weights, prepare, whole_number
+from tumorules.clustering.inputs import (
+    Doubles,
+    Indices,
+    Labels,
+    Singles,
+    class_members,
+    point_weights,
+    prepare,
+    whole_number,
+)
 from tumorules.clustering.start import careful_start
 
 __all__ = ["FCMResult", "Partition", "assign", "fcm", "ssfcm"]
 
 TOLERANCE = 1e-3
 MAX_ITERATIONS = 300
+
+_Float = TypeVar("_Float", np.float32, np.float64)
 
 # The kernel passes over empty arguments.
 _NO_WEIGHTS = np.empty(0, np.float32)
@@ -132,18 +144,16 @@ def ssfcm(
     rows = cloud.rows
     features, count = rows.shape
 
-    trained, trained_as = _members("training", training, count, clusters)
-    started, started_as = _members("initial", initial, count, clusters)
-    mass = None if weights is None and not len(trained) + len(started) else point_weights(weights, count)
+    trained, trained_as = class_members("training", training, count, clusters)
+    started, started_as = class_members("initial", initial, count, clusters)
     anchors = seeds = np.zeros((clusters, PULL + features))
     free_weights, unit = _NO_WEIGHTS, 1.0
-    if mass is not None:
-        unit = float(mass.max())  # Weights of any size then fit float32.
-        free_weights = (mass / unit).astype(np.float32)
+    if weights is not None or len(trained) or len(started):
+        free_weights, unit = point_weights(weights, count)
+        anchors = _describe(rows, trained, trained_as, free_weights[trained] * np.float64(training_weight), clusters)
         free_weights[trained] = 0
-        anchors = _describe(rows, trained, trained_as, mass[trained] * (training_weight / unit), clusters)
         seeds = _describe(rows, started, started_as, free_weights[started], clusters)
-    moving = _padded(_starts(rows, mass, given, anchors, seeds))
+    moving = _padded(_starts(rows, free_weights, given, anchors, seeds))
     anchors = _padded(anchors, leading=PULL)
 
     sums = np.zeros((chunk_count(count), *anchors.shape))
@@ -189,22 +199,14 @@ def _checked_fuzzifier(fuzzifier: float, clusters: int) -> float:
     return float(fuzzifier)
 
 
-def _members(
-    name: str, classes: ArrayLike | None, count: int, clusters: int
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The indices of the points that have a class, and their classes."""
-    if classes is None:
-        return np.empty(0, np.intp), np.empty(0, np.intp)
-    checked = point_classes(name, classes, count, clusters)
-    members = np.flatnonzero(checked >= 0)
-    return members, checked[members].astype(np.intp)
-
-
 def _describe(
-    rows: Singles, members: NDArray[np.intp], classes: NDArray[np.intp], weights: NDArray[np.floating], clusters: int
+    rows: Singles, members: Indices, classes: Indices, weights: NDArray[np.floating], clusters: int
 ) -> Doubles:
     """Scatter, mass and mean of each class: all that the iteration needs of points whose membership is fixed."""
     table = np.zeros((clusters, PULL + len(rows)))
+    if len(members) == 0:
+        return table
+    weights = weights.astype(np.float64, copy=False)
     mass = table[:, MASS] = np.bincount(classes, weights, clusters)
     for feature, row in enumerate(rows):
         values = row[members].astype(np.float64)
@@ -213,17 +215,18 @@ def _describe(
     return table
 
 
-def _starts(rows: Singles, weights: Doubles | None, given: Singles, anchors: Doubles, seeds: Doubles) -> Singles:
+def _starts(rows: Singles, weights: Singles, given: Singles, anchors: Doubles, seeds: Doubles) -> Singles:
     mass = anchors[:, MASS] + seeds[:, MASS]
     known = mass > 0
     moments = anchors[:, PULL:] * anchors[:, MASS, None] + seeds[:, PULL:] * seeds[:, MASS, None]
     starts: Singles = (moments / np.where(known, mass, 1)[:, None]).astype(np.float32)
     starts[: len(given)], known[: len(given)] = given, True
-    starts[~known] = careful_start(rows, weights, starts[known], int((~known).sum()))
+    if not known.all():
+        starts[~known] = careful_start(rows, weights if weights.any() else None, starts[known], int((~known).sum()))
     return starts
 
 
-def _padded(table: NDArray[np.floating], leading: int = 0) -> NDArray[np.floating]:
+def _padded(table: NDArray[_Float], leading: int = 0) -> NDArray[_Float]:
     """Add columns of zeros until those after the `leading` ones make whole groups."""
     return np.hstack([table, np.zeros((len(table), (leading - table.shape[1]) % GROUP), table.dtype)])
 

@@ -2,7 +2,9 @@
 
 With q the squared distances of a point, r = min(q) / q and p = 1 / (m - 1):
 
-    u = r**p / total,  total = sum(r**p)        u**m = r**p * r * total**-m        sum(u**m * q) = min(q) * total**(1 - m)
+    u = r**p / total, where total = sum(r**p)
+    u**m = r**p * r * total**-m
+    sum(u**m * q) = min(q) * total**(1 - m)
 
 Every r lies in [0, 1], so nothing overflows; a point on a center needs no special case; and a fuzzifier other than 2
 costs one power for each point and cluster. Loops run over a whole block, padded if need be, so that they vectorize.
@@ -24,11 +26,13 @@ _ZERO, _ONE, _TINY, _HUGE = f32(0), f32(1), f32(1e-36), f32(3e38)
 _NEGLIGIBLE = f32(1e-18)
 _SQRT_HALF_BITS = 0x3F3504F3
 # Chebyshev fits of log2(1 + t) / t on [sqrt(1/2) - 1, sqrt(2) - 1], and of (2**t - 1) / t on [-1/2, 1/2].
-_L0, _L1, _L2, _L3, _L4, _L5, _L6, _L7 = map(f32, (1.442695, -0.72135293, 0.48091671, -0.36022518, 0.28728888, -0.24927182, 0.23265258, -0.14275973))
+_L0, _L1, _L2, _L3, _L4, _L5, _L6, _L7 = map(
+    f32, (1.442695, -0.72135293, 0.48091671, -0.36022518, 0.28728888, -0.24927182, 0.23265258, -0.14275973)
+)
 _E0, _E1, _E2, _E3, _E4 = map(f32, (0.69314718, 0.24022349, 0.05550381, 0.0096663685, 0.0013381303))
 
 
-@register_jitable(fastmath={"contract"}, forceinline=True)  # type: ignore[untyped-decorator]
+@register_jitable(fastmath={"contract"}, forceinline=True)
 def _power(base: np.float32, exponent: np.float32) -> np.float32:
     """base**exponent for results up to 1, in arithmetic that vectorizes, as calls to the C library do not."""
     bits = f32(base).view(np.int32)

@@ -1,5 +1,6 @@
 """Check a caller's arrays and lay them out for the kernels."""
 
+import math
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 Singles = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Labels = NDArray[np.int32]
+Indices = NDArray[np.intp]
 
 # Data of a range outside these bounds is rescaled, so that its squared distances fit float32.
 _SAFE_RANGE = (1e-4, 1e9)
@@ -24,7 +26,7 @@ class Cloud:
     origin: Doubles
     scale: float
 
-    def to_kernel(self, centers: Doubles) -> Singles:
+    def to_kernel(self, centers: NDArray[np.floating]) -> Singles:
         return np.ascontiguousarray((centers - self.origin) / self.scale, dtype=np.float32)
 
     def from_kernel(self, centers: Singles) -> Doubles:
@@ -61,6 +63,8 @@ def prepare(points: ArrayLike, centers: ArrayLike | None) -> tuple[Cloud, Single
 
 
 def _table(name: str, values: ArrayLike) -> NDArray[np.floating]:
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked values, which would be taken as data; drop or fill them first")
     table = np.asarray(values)
     if table.dtype.kind not in "biuf":
         raise ValueError(f"{name} must hold real numbers, not {table.dtype}")
@@ -77,22 +81,23 @@ def whole_number(name: str, value: object, *, least: int) -> int:
     return int(value)
 
 
-def point_weights(weights: ArrayLike | None, count: int) -> Doubles:
-    """One weight a point, 1 where none are given."""
+def point_weights(weights: ArrayLike | None, count: int) -> tuple[Singles, float]:
+    """A new array of one weight a point, and the unit that it counts in, chosen so that any weights fit float32."""
     if weights is None:
-        return np.ones(count)
-    checked = np.array(weights, dtype=np.float64)
+        return np.ones(count, np.float32), 1.0
+    checked = np.asarray(weights, dtype=np.float64)
     if checked.shape != (count,):
         raise ValueError(f"weights must have shape ({count},), one for each point, not {checked.shape}")
     if not (checked.min() >= 0 and 0 < checked.max() < np.inf):
         raise ValueError("weights must be finite and not negative, and at least one must be above zero")
-    return checked
+    unit = math.ldexp(0.5, math.frexp(checked.max())[1])  # A power of two, which leaves whole weights exact.
+    return (checked / unit).astype(np.float32), unit
 
 
-def point_classes(name: str, classes: ArrayLike | None, count: int, clusters: int) -> NDArray[np.signedinteger]:
-    """One cluster index a point, -1 where there is none."""
+def class_members(name: str, classes: ArrayLike | None, count: int, clusters: int) -> tuple[Indices, Indices]:
+    """From one cluster index or -1 a point, the points that have a cluster, and their clusters."""
     if classes is None:
-        return np.full(count, -1, np.int8)
+        return np.empty(0, np.intp), np.empty(0, np.intp)
     checked = np.asarray(classes)
     if checked.shape != (count,) or checked.dtype.kind not in "iu":
         raise ValueError(
@@ -103,4 +108,5 @@ def point_classes(name: str, classes: ArrayLike | None, count: int, clusters: in
         raise ValueError(
             f"{name} runs from {checked.min()} to {checked.max()}; use a cluster from 0 to {clusters - 1}, or -1"
         )
-    return checked if checked.dtype.kind == "i" else checked.astype(np.intp)
+    members = np.flatnonzero(checked >= 0)
+    return members, checked[members].astype(np.intp)

@@ -23,7 +23,7 @@ def train_online(samples: Singles, rates: Singles, radii: Singles, places: Singl
                 difference = value - nodes[feature, node]
                 distances[node] += difference * difference
         # Positive floats sort as their bits do, so one integer minimum, which vectorizes, finds the winner.
-        best = 0x7FFFFFFF << 32
+        best = np.int64(0x7FFFFFFF << 32)
         for node in range(count):
             key = np.int64(f32(distances[node]).view(np.int32)) << 32 | node
             best = key if key < best else best

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tumorules.clustering.inputs import Doubles, Singles
+from tumorules.clustering.inputs import Singles
 
 _SAMPLE = 2048
 _CANDIDATES = 8
@@ -11,25 +11,28 @@ _DRAWS = np.sort((0.5 + np.arange(_SAMPLE) * (np.sqrt(5) - 1) / 2) % 1)
 _QUANTILES = (np.arange(_CANDIDATES) + 0.5) / _CANDIDATES
 
 
-def careful_start(rows: Singles, weights: Doubles | None, known: Singles, wanted: int) -> Singles:
+def careful_start(rows: Singles, weights: Singles | None, known: Singles, wanted: int) -> Singles:
     """Choose `wanted` centers that cover what the `known` ones leave uncovered in the (d, n) `rows`.
 
     With too few distinct points, the last centers repeat earlier ones.
     """
     if wanted == 0:
         return known[:0]
-    chosen, ran_out = _choose(even_sample(rows, weights), known, wanted)
+    chosen, ran_out = _choose(_even_sample(rows, weights), known, wanted)
     if ran_out:  # The sample may have missed rare points.
         chosen, _ = _choose(rows if weights is None else rows[:, weights > 0], known, wanted)
     return chosen
 
 
-def even_sample(rows: Singles, weights: Doubles | None) -> Singles:
+def _even_sample(rows: Singles, weights: Singles | None) -> Singles:
     """Draw points in proportion to weight, so that a weight of w is drawn as w adjacent copies would be."""
     if weights is None:
-        return rows.take((_DRAWS * rows.shape[1]).astype(np.intp), axis=1)
-    reached = np.cumsum(weights)
-    return rows.take(reached.searchsorted(_DRAWS * reached[-1], side="right"), axis=1)
+        drawn = (_DRAWS * rows.shape[1]).astype(np.intp)
+    else:
+        reached = np.cumsum(weights, dtype=np.float64)
+        drawn = reached.searchsorted(_DRAWS * reached[-1], side="right")
+    sample: Singles = rows.take(drawn, axis=1)
+    return sample
 
 
 def _choose(sample: Singles, known: Singles, wanted: int) -> tuple[Singles, bool]:

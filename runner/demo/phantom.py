@@ -15,7 +15,7 @@ from tumorules.runner.demo.phantom_tissues import Canvas, Tissue
 
 __all__ = ["GLIOBLASTOMA", "Lesion", "Phantom", "dural_mass", "make_phantom", "scatter_metastases"]
 
-GLIOBLASTOMA = Lesion((35.0, 10.0, 22.0), 36.0, "ring", 13.0)
+GLIOBLASTOMA = Lesion((36.0, 10.0, 22.0), 36.0, "ring", 11.0)
 
 _VIEW_CENTER = np.array([0.0, 4.0, 8.0])
 _VIEW_SIZE = np.array([180.0, 224.0, 172.0])

@@ -92,11 +92,11 @@ def paint_lesions(
         canvas.paint(tissue, shape, texture if label != EDEMA else 1 + 0.02 * lobes)
         truth[shape > 0] = label
 
-    masses = []
+    masses: list[Field] = []
     for lesion in lesions:  # All edema comes first, so that none covers a neighboring tumor.
         radius = lesion.diameter / 2
         roughness = radius * (0.025 if lesion.kind == "solid" else 0.06)
-        mass = space.ellipsoid(lesion.center, (radius, radius, radius)) + roughness * (lobes + 0.45 * bumps)
+        mass: Field = space.ellipsoid(lesion.center, (radius, radius, radius)) + roughness * (lobes + 0.45 * bumps)
         masses.append(intersection(mass, brain.cavity))
         if lesion.edema:
             # Edema runs along white matter in fingers, and takes in the cortex only close to the tumor.

@@ -4,14 +4,16 @@ A shape is a field of depths: about how many mm each point lies inside its surfa
 two shapes is their union, the minimum their intersection, and adding to a shape grows it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Field = NDArray[np.float32]
+Field = NDArray[np.floating[Any]]  # float32 in practice
 Triple = tuple[float, float, float]
 
 _WAVES = 48
@@ -38,7 +40,7 @@ class Space:
         depth: Field = (1 - level) * level / np.sqrt(slope + 1e-10 / min(radii) ** 2)
         return depth
 
-    def tube(self, path: list[tuple[float, float, float, float]]) -> Field:
+    def tube(self, path: Sequence[tuple[float, float, float, float]]) -> Field:
         """A tube through points (x, y, z, radius)."""
         pieces = []
         for start, end in pairwise(path):

@@ -1,0 +1,47 @@
+"""What every benchmark shares: how work is timed, and the row that it reports."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    """Our time for some work beside a peer's, from the same run."""
+
+    work: str
+    peer: str
+    peer_seconds: float
+    our_seconds: float
+    target_ratio: float  # The least acceptable `ratio`.
+
+    @property
+    def ratio(self) -> float:
+        """How many times faster than the peer we are."""
+        return self.peer_seconds / self.our_seconds
+
+    @property
+    def met(self) -> bool:
+        return self.ratio >= self.target_ratio
+
+
+def best_seconds(work: Callable[[], object], *, repeats: int = 5) -> float:
+    """The least wall time of several runs: the one that compiling and other processes disturbed least."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def seconds_per_iteration(run: Callable[[int], object], iterations: int, *, repeats: int = 5) -> float:
+    """The time that one more iteration adds to `run(iterations)`, which leaves out checking input and setting up."""
+    many = best_seconds(lambda: run(1 + iterations), repeats=repeats)
+    return (many - best_seconds(lambda: run(1), repeats=repeats)) / iterations
+
+
+def require(agreement: bool, otherwise: str) -> None:
+    """A time counts only if the result is right."""
+    if not agreement:
+        raise RuntimeError(f"benchmark results disagree: {otherwise}")
