@@ -1,0 +1,217 @@
+"""Loads a pack: resolves it, checks every name and type, and reports all mistakes at once."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+from tumorules.kb import expressions as x
+from tumorules.kb import limits, schema
+from tumorules.kb.errors import PackError, Problem, suggest
+from tumorules.kb.memory import Memory, Scene, Scope
+from tumorules.kb.pack import Pack, Pattern, Pick, Rule, Stage
+from tumorules.kb.parser import ExpressionError, Names, Parser, split_pattern
+from tumorules.kb.resolve import Entry, Library, Resolved, resolve, set_params
+from tumorules.kb.source import QUOTE_HINT, Spot
+from tumorules.kb.steps import NO_LABEL, Draft, StepReader
+from tumorules.kb.terms import Term
+from tumorules.kb.vocabulary import Argument, Type, Vocabulary
+
+CONDITION = Argument("condition", Type.TRUTH)
+NUMBER = Argument("number", Type.NUMBER)
+
+
+def load(
+    path: Path,
+    library: Library,
+    vocabulary: Vocabulary,
+    *,
+    params: Mapping[str, float] | None = None,
+    text: str | None = None,
+) -> Pack:
+    """The pack at `path`, or in `text` as if it were saved there, with `params` changed. Raises PackError."""
+    problems: list[Problem] = []
+    resolved = resolve(path, library, problems, text)
+    set_params(resolved, params or {})
+    stages = _Compiler(resolved, vocabulary, problems).stages()
+    if problems:
+        raise PackError(problems)
+    return Pack(resolved, stages)
+
+
+def fixed_value(node: x.Node, params: Mapping[str, float]) -> float | None:
+    """The value of an expression of only numbers and params; None for any other."""
+    if node.type is not Type.NUMBER or not all(isinstance(n, x.Constant | x.Param | x.Arithmetic) for n in node.walk()):
+        return None
+    return float(node.evaluate(Scope(params, Memory(), cast(Scene, None))))
+
+
+class _Compiler:
+    def __init__(self, pack: Resolved, vocabulary: Vocabulary, problems: list[Problem]) -> None:
+        self.pack, self.problems = pack, problems
+        self.names = Names(vocabulary, {name: entry.spec.value for name, entry in pack.params.items()})
+        self.names.types.update({name: builtin.type for name, builtin in vocabulary.builtins.items()})
+        self.names.attributes.update(dict.fromkeys(vocabulary.attributes, Type.TEXT))
+        self.sequences = [name for name, kind in self.names.types.items() if kind is Type.MAP]
+        pack.known_sequences = self.sequences
+        self.parser = Parser(self.names)
+        self.reader = StepReader(self.names, pack.head.spec, problems)
+        self.sees_part = False
+
+    def report(self, spot: Spot, message: str, fix: str = "") -> None:
+        self.problems.append(spot.problem(message, fix))
+
+    def stages(self) -> tuple[Stage, ...]:
+        pack = self.pack
+        entries = [entry for rules in pack.rules.values() for entry in rules.values()]
+        if len(entries) > limits.RULES:
+            raise PackError([pack.head.spot.problem(f"The pack is over the limit of {limits.RULES:,} rules.")])
+        self.check_head()
+        self.check_params()
+        self.read_terms()
+        # Rules that are switched off still declare their names, so that switching one off breaks no other.
+        drafts: dict[str, list[Draft]] = {}
+        for entry in entries:
+            if entry.spec.id in drafts:
+                self.report(entry.at("id"), f"Another stage has a rule '{entry.spec.id}'.", "Rename or move this one.")
+            drafts[entry.spec.id] = self.reader.declare(entry.spec.then, entry.at("then"))
+        for rule, spot in pack.disabled.items():
+            if rule not in drafts:
+                self.report(spot, f"There is no rule '{rule}' to switch off.", suggest(rule, drafts))
+        if sum(kind is Type.MAP for kind in self.names.types.values()) > limits.MAPS:
+            self.report(pack.head.spot, f"The pack is over the limit of {limits.MAPS} maps.")
+        return tuple(self.stage(name, entry, drafts) for name, entry in pack.stages.items())
+
+    def check_head(self) -> None:
+        head = self.pack.head
+        for name in head.spec.sequences.names:
+            if name not in self.sequences:
+                self.report(head.at("sequences"), f"Unknown sequence '{name}'.", suggest(name, self.sequences))
+        labels = [label.name for label in head.spec.labels.values()]
+        if len({*labels, NO_LABEL}) <= len(labels):
+            self.report(head.at("labels"), f"Each label needs its own name, and not '{NO_LABEL}'.", "Rename one.")
+        for group, members in head.spec.groups.items():
+            for name in set(members) - set(labels):
+                self.report(head.at("groups") / group, f"Unknown label '{name}'.", suggest(name, labels))
+
+    def check_params(self) -> None:
+        for name, entry in self.pack.params.items():
+            if name in self.names.types:
+                self.report(entry.spot, f"'{name}' is a built-in name.", "Rename the param.")
+            if entry.spec.range and not entry.spec.range[0] <= entry.spec.value <= entry.spec.range[1]:
+                low, high = entry.spec.range
+                message = f"{name} is {entry.spec.value:g}, outside its range of {low:g} to {high:g}."
+                self.report(entry.at("value"), message, "Change the value, or widen the range.")
+
+    def read_terms(self) -> None:
+        for name, entry in self.pack.terms.items():
+            spot, term = entry.at("points"), Term(name, entry.spec.shape)
+            points = tuple(node for text in entry.spec.points if (node := self.parse(self.parser, text, NUMBER, spot)))
+            values = [value for node in points if (value := fixed_value(node, self.names.params)) is not None]
+            if len(points) == len(entry.spec.points) and (complaint := term.complaint(values)):
+                self.report(spot, complaint, "Points are numbers, params, or arithmetic on them.")
+            self.names.terms[name] = term, points
+
+    def parse(self, parser: Parser, text: str, argument: Argument, spot: Spot) -> x.Node | None:
+        try:
+            node = parser.parse(text, argument.type)
+        except ExpressionError as error:
+            self.report(spot, *error.args)
+            return None
+        bounded = [(argument, node)]
+        for part in node.walk():
+            if isinstance(part, x.Call | x.Measure):
+                skipped = {"operation": 0, "measure": 1, "statistic": 2}[part.function.form]
+                bounded += zip(part.function.arguments, part.children[skipped:], strict=False)
+                if part.function.needs_whole and self.sees_part:
+                    message = f"'{part.function.name}' needs the whole exam, and this stage has 'within'."
+                    self.report(spot, message, "Move it to a stage without 'within'.")
+            elif isinstance(part, x.Voxels) and self.is_undeclared(part.name, spot):
+                self.report(spot, f"The pack does not list the sequence '{part.name}'.", "Add it under 'sequences'.")
+        for declared, given in bounded:
+            value = fixed_value(given, self.names.params)
+            if value is not None and (complaint := declared.complaint(value)):
+                self.report(spot, complaint, f"Change {given.text}.")
+        return node
+
+    def is_undeclared(self, name: str, spot: Spot) -> bool:
+        """Inherited and shared rules may mention sequences that this pack leaves out."""
+        head = self.pack.head
+        is_own = spot.file == head.spot.file and bool(head.spec.labels)
+        listed = [*head.spec.sequences.names, *head.spec.sequences.ignores]
+        return is_own and name in self.sequences and name not in listed
+
+    def tests(self, parser: Parser, text: str | None, spot: Spot) -> tuple[x.Node, ...]:
+        node = None if text is None else self.parse(parser, text, CONDITION, spot)
+        return node.conjuncts() if node else ()
+
+    def stage(self, name: str, entry: Entry[schema.Stage], drafts: dict[str, list[Draft]]) -> Stage:
+        spec = entry.spec
+        self.sees_part = False
+        gates = self.tests(self.parser, spec.when, entry.at("when"))
+        within = None
+        if spec.within is not None:
+            within = self.parse(self.parser, spec.within, Argument("within", Type.MASK), entry.at("within"))
+            self.sees_part = True
+        rules = [self.rule(rule, drafts[rule.spec.id]) for rule in self.pack.rules[name].values()]
+        enabled = tuple(rule for rule in rules if rule.id not in self.pack.disabled)
+        return Stage(name, spec.doc, spec.scope, entry.at("name").place, enabled, gates, within)
+
+    def rule(self, entry: Entry[schema.Rule], drafts: list[Draft]) -> Rule:
+        spec, when = entry.spec, entry.at("when")
+        if not spec.because.strip():
+            self.report(entry.spot, f"The rule '{spec.id}' gives no reason.", "Add 'because: ...'.")
+        if not spec.then:
+            self.report(entry.spot, f"The rule '{spec.id}' does nothing.", "Add 'then: [ACTION]'.")
+        parser, patterns, gates = self.parser, list[Pattern](), list[x.Node]()
+        if isinstance(spec.when, dict):
+            for variable, text in spec.when.items():
+                pattern = self.pattern(parser, variable, text, when / variable)
+                parser = replace(parser, variables=parser.variables | {variable})
+                gates += [test for test in pattern.tests if not test.variables]
+                patterns.append(replace(pattern, tests=tuple(test for test in pattern.tests if test.variables)))
+        elif isinstance(spec.when, str) and split_pattern(spec.when)[0] in self.names.vocabulary.kinds:
+            self.report(when, "A pattern needs a name for its fact.", f"Write when: {{c: {spec.when[:40]}}}.")
+        elif isinstance(spec.when, list):
+            self.report(when, "'when' is a list.", "Write one condition, joined with 'and'.")
+        elif spec.when is not None:
+            gates += self.tests(parser, str(spec.when), when)
+        unless = [self.pattern(parser, name, text, entry.at("unless") / name) for name, text in spec.unless.items()]
+        if max(len(patterns), len(unless)) > limits.PATTERNS:
+            self.report(when, f"The rule is over the limit of {limits.PATTERNS} patterns.", "Split it.")
+        if sum(len(pattern.tests) for pattern in (*patterns, *unless)) > limits.TESTS:
+            self.report(when, f"The rule is over the limit of {limits.TESTS} tests.", "Split it.")
+        if len(patterns) == 1:
+            parser = replace(parser, subject=patterns[0].variable)
+        if spec.pick and not isinstance(spec.when, dict):
+            self.report(entry.at("pick"), "'pick' has no facts to choose from.", "Put a pattern under 'when'.")
+        place = entry.at("id").place
+        return Rule(
+            id=spec.id,
+            because=" ".join(spec.because.split()),
+            place=place,
+            condition_place=place if spec.when is None else when.place,
+            gates=tuple(gates),
+            patterns=tuple(patterns),
+            unless=tuple(unless),
+            pick=self.pick(parser, spec.pick, entry.at("pick")) if spec.pick else None,
+            steps=tuple(self.reader.compile(draft, parser, self.parse) for draft in drafts),
+            priority=spec.priority,
+            min_certainty=spec.min_certainty,
+        )
+
+    def pattern(self, parser: Parser, variable: str, text: Any, spot: Spot) -> Pattern:
+        kind, condition = split_pattern(str(text))
+        try:
+            if not isinstance(text, str) or not schema.is_name(variable):
+                raise ExpressionError(f"'{variable}' is not a pattern such as 'c: cluster where ...'.", QUOTE_HINT)
+            parser.check_pattern(variable, kind)
+        except ExpressionError as error:
+            self.report(spot, *error.args)
+        inner = replace(parser, variables=parser.variables | {variable}, subject=variable)
+        return Pattern(variable, kind, self.tests(inner, condition, spot), spot.place)
+
+    def pick(self, parser: Parser, spec: schema.Pick, spot: Spot) -> Pick | None:
+        key = self.parse(parser, str(spec.highest or spec.lowest), NUMBER, spot)
+        keep = self.parse(self.parser, spec.keep, Argument("keep", Type.NUMBER, 0, limits.FIRINGS), spot / "keep")
+        return Pick(key, spec.highest is not None, keep) if key and keep else None

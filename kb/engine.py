@@ -1,0 +1,231 @@
+"""The agenda: fires the rules of one stage until none is left, and records why.
+
+The first rule, by priority and then file order, that has new matches fires for all of them, in fact order. Each match
+is tested again just before it fires. Then the search starts over, among the rules whose inputs have changed.
+"""
+
+import heapq
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+
+from tumorules.kb import limits
+from tumorules.kb.checks import check, check_all, shortfall
+from tumorules.kb.errors import PackError, Problem
+from tumorules.kb.expressions import Node, is_missing, is_present
+from tumorules.kb.memory import LimitError, Record, Scope, plain
+from tumorules.kb.pack import Rule, Stage, Step
+from tumorules.kb.query import Match, compile_query
+from tumorules.kb.schema import Param
+
+MISSES_EXAMINED = 500
+MISSES_KEPT = 20
+
+
+def gate(stage: Stage, scope: Scope, params: Mapping[str, Param]) -> Record | None:
+    """The record of why a stage is skipped, or None if it runs."""
+    if all(test.evaluate(scope) >= 0.5 for test in stage.gates):
+        return None
+    checks = check_all(stage.gates, scope, 0.5, params)
+    return {"event": "skip", "stage": stage.name, "reason": "condition", "checks": checks}
+
+
+def run_stage(stage: Stage, scope: Scope, params: Mapping[str, Param]) -> list[Record]:
+    """Fire the stage's rules. Returns its firings and nearest misses, in the order in which they were decided."""
+    return _Pass(stage, scope, params).run()
+
+
+@dataclass
+class _Progress:
+    """One rule's history in a pass."""
+
+    fired: set[Match] = field(default_factory=set)
+    rounds: int = 0
+    misses: dict[Match, tuple[tuple[float, ...], int, Record]] = field(default_factory=dict)  # distance, time, record
+
+
+class _Pass:
+    def __init__(self, stage: Stage, scope: Scope, params: Mapping[str, Param]) -> None:
+        self.stage, self.scope, self.params = stage, scope, params
+        self.progress = {rule: _Progress() for rule in stage.agenda}
+        self.firings: list[tuple[int, Record]] = []
+        self.clock = 0
+
+    def run(self) -> list[Record]:
+        pending = list(range(len(self.stage.agenda)))
+        waiting, changed = set(pending), self.scope.memory.changed
+        while pending:
+            position = heapq.heappop(pending)
+            waiting.remove(position)
+            rule = self.stage.agenda[position]
+            changed.clear()
+            try:
+                self.turn(rule)
+            except LimitError as error:
+                raise PackError([Problem(rule.place, f"The rule '{rule.id}' was stopped.", str(error))]) from None
+            for woken in {p for key in changed for p in self.stage.watchers.get(key, ())} - waiting:
+                waiting.add(woken)
+                heapq.heappush(pending, woken)
+        events = self.firings + [miss for progress in self.progress.values() for miss in _nearest(progress)]
+        return [record for _, record in sorted(events, key=lambda event: event[0])]
+
+    def turn(self, rule: Rule) -> None:
+        progress = self.progress[rule]
+        if progress.fired and not rule.patterns:
+            return
+        quota = self.quota(rule)
+        if quota == 0 and progress.fired:
+            return
+        matches = self.new_matches(rule)
+        chosen = self.rank(rule, matches, quota) if quota is not None else [(match, None) for match in matches]
+        progress.rounds += bool(chosen)
+        if progress.rounds > limits.ROUNDS:
+            raise LimitError(f"It keeps making facts that it matches, past the limit of {limits.ROUNDS} rounds.")
+        for match, ranking in chosen:
+            is_stale = not self.scope.memory.changed.isdisjoint(rule.watches)
+            if not is_stale or self.unblocked(rule, [match]):
+                self.fire(rule, match, ranking)
+
+    def quota(self, rule: Rule) -> int | None:
+        if rule.pick is None:
+            return None
+        keep = rule.pick.keep.evaluate(self.scope)
+        return 0 if is_missing(keep) else max(0, round(keep) - len(self.progress[rule].fired))
+
+    def new_matches(self, rule: Rule) -> list[Match]:
+        scope, cut, fired = self.scope, rule.min_certainty, self.progress[rule].fired
+        if not all(test.evaluate(scope) >= cut for test in rule.gates):
+            self.miss_on_tests(rule, (), rule.gates)
+            return []
+        if absent := [node.name for node in rule.inputs if not is_present(node, scope)]:
+            self.miss(rule, (), (1, 0, 0), {"reason": "missing", "missing": absent})
+            return []
+        if not rule.patterns:
+            return self.unblocked(rule, [()])
+        query = compile_query(rule.patterns)
+        pools = query.candidates(scope, cut)
+        matches = query.matches(scope, pools, cut)
+        if not all(pools):
+            self.miss_for_want_of_facts(rule, pools)
+        taken = fired.union(matches)
+        for match in islice(product(*pools), MISSES_EXAMINED):
+            if match not in taken and len(set(match)) == len(match):
+                self.miss_on_tests(rule, match, rule.tests)
+        return self.unblocked(rule, [match for match in matches if match not in fired])
+
+    def unblocked(self, rule: Rule, matches: list[Match]) -> list[Match]:
+        """The matches for which no `unless` pattern finds a fact."""
+        cut = rule.min_certainty
+        for negated in rule.unless:
+            if not matches:
+                break
+            query = compile_query((*rule.patterns, negated))
+            pools = [list(dict.fromkeys(column)) for column in zip(*matches, strict=True)]
+            joined = query.matches(self.scope, [*pools, query.candidates(self.scope, cut)[-1]], cut)
+            blockers = {found[:-1]: found for found in reversed(joined)}
+            for match in matches:
+                if match in blockers:
+                    checks = check_all(negated.tests, query.bind(self.scope, blockers[match]), cut, self.params)
+                    blocker = {negated.variable: blockers[match][-1].id}
+                    self.miss(rule, match, (0, 0, 0), {"reason": "unless", "blocker": blocker, "checks": checks})
+            matches = [match for match in matches if match not in blockers]
+        return matches
+
+    def rank(self, rule: Rule, matches: list[Match], quota: int) -> list[tuple[Match, Record | None]]:
+        assert rule.pick is not None
+        key, sign = rule.pick.key, -1 if rule.pick.highest else 1
+        scored = [(key.evaluate(self.bind(rule, match)), match) for match in matches]
+        scored.sort(key=lambda pair: (1, 0) if is_missing(pair[0]) else (0, sign * pair[0]))
+        chosen: list[tuple[Match, Record | None]] = []
+        for index, (value, match) in enumerate(scored[: quota + MISSES_KEPT]):
+            ranking = {"by": key.text, "order": "highest" if sign < 0 else "lowest", "value": plain(value)}
+            ranking |= {"rank": index + 1, "of": len(scored), "keep": quota}
+            if index < quota and not is_missing(value):
+                chosen.append((match, ranking))
+            else:
+                self.miss(rule, match, (0, 0, index), {"reason": "pick", "pick": ranking})
+        return chosen
+
+    def bind(self, rule: Rule, match: Match) -> Scope:
+        return self.scope.bind({pattern.variable: fact for pattern, fact in zip(rule.patterns, match, strict=False)})
+
+    def fire(self, rule: Rule, match: Match, ranking: Record | None) -> None:
+        scope, cut, progress = self.bind(rule, match), rule.min_certainty, self.progress[rule]
+        checks = check_all(rule.tests, scope, cut, self.params)
+        if not all(record["passed"] for record in checks):
+            return
+        if len(self.firings) >= limits.FIRINGS:
+            raise LimitError(f"Its stage is over the limit of {limits.FIRINGS:,} firings.")
+        progress.fired.add(match)
+        progress.misses.pop(match, None)
+        progress.misses.pop((), None)
+        certainty = min((record.get("degree", 1.0) for record in checks), default=1.0)
+        record = self.event("fire", rule, match) | {"certainty": certainty, "checks": checks}
+        if ranking:
+            record["pick"] = ranking
+        record["effects"] = [effect for step in rule.steps for effect in self.act(step, scope)]
+        self.firings.append((self.clock, record))
+
+    def act(self, step: Step, outer: Scope) -> list[Record]:
+        observed: Record = {}
+        scope = replace(outer, observed=observed)
+        effects = scope.scene.act(step, scope) if step.action else [_conclude(step, scope)]
+        scope.memory.touch(step.writes)
+        for effect in effects:
+            effect["action"] = step.keyword
+        if effects and observed:
+            effects[0]["inputs"] = {text: plain(value) for text, value in observed.items()}
+        return effects
+
+    def event(self, kind: str, rule: Rule, match: Match) -> Record:
+        self.clock += 1
+        facts = {pattern.variable: fact.id for pattern, fact in zip(rule.patterns, match, strict=False)}
+        return {"event": kind, "stage": self.stage.name, "rule": rule.id, "facts": facts}
+
+    def miss(self, rule: Rule, match: Match, distance: tuple[float, ...], details: Record) -> None:
+        """Keep, for each tuple of facts, the moment at which it came nearest to firing."""
+        misses = self.progress[rule].misses
+        if match not in misses or distance < misses[match][0]:
+            record = self.event("miss", rule, match) | details
+            misses[match] = distance, self.clock, record
+
+    def miss_on_tests(self, rule: Rule, match: Match, tests: Sequence[Node]) -> None:
+        scope, cut = self.bind(rule, match), rule.min_certainty
+        checks = check_all(tests, scope, cut, self.params)
+        distance = (0, sum(not record["passed"] for record in checks), sum(map(shortfall, checks)))
+        self.miss(rule, match, distance, {"reason": "condition", "checks": checks})
+
+    def miss_for_want_of_facts(self, rule: Rule, pools: Sequence[Sequence[object]]) -> None:
+        """No fact is of the sort that a pattern asks for. Say which of its tests the nearest one fails."""
+        if self.progress[rule].fired or self.progress[rule].misses:
+            return
+        index = next(index for index, pool in enumerate(pools) if not pool)
+        pattern, guards = rule.patterns[index], compile_query(rule.patterns).guards[index]
+        details: Record = {"reason": "no-facts", "kind": pattern.kind, "checks": []}
+        facts = self.scope.memory.facts.get(pattern.kind, [])[:MISSES_EXAMINED]
+        scopes = [self.scope.bind({pattern.variable: fact}) for fact in facts]
+        cut = rule.min_certainty
+        if nearest := max(scopes, key=lambda s: [test.evaluate(s) >= cut for test in guards], default=None):
+            details["facts"] = {pattern.variable: nearest.facts[pattern.variable].id}
+            details["checks"] = [check(test, nearest, cut) for test in guards]
+        self.miss(rule, (), (2, 0, 0), details)
+
+
+def _conclude(step: Step, scope: Scope) -> Record:
+    variable, name, given = step.arguments.values()
+    value = given.node.evaluate(scope)
+    (scope.facts[variable].attributes if variable else scope.memory.values)[name] = value
+    effect = {"effect": "value", "name": name, "value": plain(value)}
+    if variable:
+        effect["fact"] = scope.facts[variable].id
+    if step.keyword == "measure":
+        effect["formula"] = given.node.text
+    return effect
+
+
+def _nearest(progress: _Progress) -> list[tuple[int, Record]]:
+    misses = dict(progress.misses)
+    if len(misses) > 1 or progress.fired:
+        misses.pop((), None)  # it got past its gates later
+    ranked = sorted(misses.values(), key=lambda miss: miss[:2])[:MISSES_KEPT]
+    return [(time, record | {"nearness": rank + 1}) for rank, (_, time, record) in enumerate(ranked)]

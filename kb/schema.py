@@ -1,0 +1,161 @@
+"""The shape of one pack file. What a file leaves out, it inherits through `extends` and `include`."""
+
+import keyword
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+
+FORMAT = 1
+NAME_RULE = "should be lowercase letters, digits and '_', start with a letter, and not be a word such as 'and' or 'in'"
+
+
+def is_name(text: str) -> bool:
+    return bool(re.fullmatch(r"[a-z][a-z0-9_]{0,63}", text)) and not keyword.iskeyword(text)
+
+
+def _name(text: str) -> str:
+    if not is_name(text):
+        raise ValueError(NAME_RULE)
+    return text
+
+
+def _id(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}", text):
+        raise ValueError("should be letters, digits, '-' and '_'")
+    return text
+
+
+def _text(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, int | float) else value
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _param(value: Any) -> Any:
+    return value if isinstance(value, dict) else {"value": value}
+
+
+Text = Annotated[str, BeforeValidator(_text)]
+Name = Annotated[Text, AfterValidator(_name)]
+Id = Annotated[Text, AfterValidator(_id)]
+Expression = Annotated[Text, WithJsonSchema({"type": ["string", "number", "boolean"]})]
+Names = Annotated[list[Name], BeforeValidator(_listed, json_schema_input_type=list[str] | str)]
+Actions = list[dict[str, Any]]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Param(Strict):
+    """A number that users may change."""
+
+    value: float
+    range: tuple[float, float] | None = Field(None, description="The lowest and the highest value that make sense.")
+    unit: Text = ""
+    doc: Text = Field("", description="What it means.")
+    tune: bool = Field(True, description="Whether `rules tune` may change it.")
+
+
+class Term(Strict):
+    """A fuzzy term, as in `density is compact`."""
+
+    shape: Literal["smf", "zmf", "trimf", "trapmf", "gaussmf", "sigmf"] = Field(
+        description="A scikit-fuzzy membership function."
+    )
+    points: list[Expression] = Field(description="Its arguments: numbers, params, or arithmetic on them.")
+    doc: Text = ""
+
+
+class Label(Strict):
+    """One value of the segmentation."""
+
+    name: Name
+    title: Text = Field("", description="The words for it in summaries and legends.")
+
+
+class Sequences(Strict):
+    """The images that the pack reads."""
+
+    needs: list[Names] = Field([], description="Each entry is a sequence, or a list of which one is enough.")
+    uses: Names = Field([], description="Further sequences that it reads when they are there.")
+    ignores: Names = Field([], description="Sequences that its rules mention, but that it does not read.")
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([*(name for group in self.needs for name in group), *self.uses]))
+
+
+class Pick(Strict):
+    """Fires the rule only for the best matches."""
+
+    highest: Expression | None = None
+    lowest: Expression | None = None
+    keep: Expression = Field("1", description="How many times the rule may fire in its stage, or in each slice.")
+
+    @model_validator(mode="after")
+    def _one_direction(self) -> Self:
+        if (self.highest is None) == (self.lowest is None):
+            raise ValueError("should have either 'highest' or 'lowest'")
+        return self
+
+
+class Placed(Strict):
+    before: Id | None = Field(None, description="Insert this before an inherited one.")
+    after: Id | None = Field(None, description="Insert this after an inherited one.")
+
+
+class Rule(Placed):
+    """A decision. With the id of an inherited rule, it replaces the keys that it gives."""
+
+    id: Id
+    because: Text = Field("", description="The reason, in plain words.")
+    when: Any = Field(None, description="A condition on the exam, or patterns: {c: cluster where CONDITION}.")
+    unless: dict[Name, Expression] = Field({}, description="Patterns, none of which may match.")
+    pick: Pick | None = None
+    priority: int = Field(0, description="Higher fires first.")
+    min_certainty: float = Field(0.5, gt=0, le=1, description="The degree that fuzzy conditions must reach.")
+    then: Annotated[Actions, BeforeValidator(_listed)] = Field([], description="The actions, in order.")
+
+
+class Stage(Placed):
+    """Rules that fire until none is left. With the name of an inherited stage, it changes that stage."""
+
+    include: Text | None = Field(None, description="Shared stages to put here: a shipped name or a YAML file.")
+    name: Id | None = None
+    doc: Text = ""
+    scope: Literal["volume", "slice"] = "volume"
+    when: Expression | None = Field(None, description="The stage, or a slice of it, is skipped unless this holds.")
+    within: Expression | None = Field(None, description="The stage sees only the box around these voxels.")
+    rules: list[Rule] = []
+
+    @model_validator(mode="after")
+    def _named_or_included(self) -> Self:
+        if self.include is None and self.name is None:
+            raise ValueError("should have a 'name' or an 'include'")
+        if self.include is not None and self.model_fields_set - {"include", "before", "after"}:
+            raise ValueError("should not mix 'include' with the keys of a stage")
+        return self
+
+
+class PackFile(Strict):
+    """A tumorules pack."""
+
+    format: int = Field(description=f"The format version: {FORMAT}.")
+    name: Text = Field("", description="The file's name, unless given.")
+    title: Text = ""
+    scope: Text = Field("", description="The exams and tumors that the pack is meant for.")
+    checked_on: Text = Field("", description="The real data that it has been checked on.")
+    extends: Text | None = Field(None, description="A pack to start from: a shipped name or a YAML file.")
+    sequences: Sequences = Sequences.model_construct()
+    labels: dict[Annotated[int, Field(ge=1, le=255)], Label] = {}
+    groups: dict[Name, Names] = Field({}, description="Sets of labels that are reported and scored together.")
+    params: dict[Name, Annotated[Param, BeforeValidator(_param, json_schema_input_type=Param | float)]] = {}
+    terms: dict[Name, Term] = {}
+    stages: list[Stage] = []
+    disable: Annotated[list[Id], BeforeValidator(_listed)] = Field([], description="Ids of rules to switch off.")
