@@ -1,1 +1,36 @@
 """Brain tumor segmentation in MRI by rules that you can read, edit and audit."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tumorules.clustering.fcm import fcm, ssfcm
+    from tumorules.clustering.som import som
+    from tumorules.kb.errors import InputError, PackError
+    from tumorules.runner.demo.phantom import make_phantom
+    from tumorules.runner.packs import load_pack
+    from tumorules.runner.segment import Result, segment
+
+__all__ = ["InputError", "PackError", "Result", "fcm", "load_pack", "make_phantom", "segment", "som", "ssfcm"]
+
+_MODULES = {
+    "InputError": "kb.errors",
+    "PackError": "kb.errors",
+    "Result": "runner.segment",
+    "fcm": "clustering.fcm",
+    "load_pack": "runner.packs",
+    "make_phantom": "runner.demo.phantom",
+    "segment": "runner.segment",
+    "som": "clustering.som",
+    "ssfcm": "clustering.fcm",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'tumorules' has no attribute {name!r}")
+    return getattr(import_module(f"tumorules.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""What the actions of rules do."""

@@ -1,0 +1,93 @@
+"""Puts output in a folder whole or not at all, and never over a file that is not ours."""
+
+import json
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+from tumorules.kb.errors import InputError
+
+MANIFEST = "run.json"
+STAGING_PREFIX = ".tumorules-partial-"
+RUN_FILES = (
+    MANIFEST,
+    "segmentation.nii.gz",
+    "segmentation.png",
+    "segmentation.dcm",
+    "summary.json",
+    "trace.jsonl",
+    "facts.jsonl",
+    "arrays.bin",
+    "pack.yaml",
+    "inputs.json",
+    "report.html",
+    "labels.ctbl",
+    "labels.itksnap.txt",
+)
+
+
+def earlier_files(out: Path) -> list[str]:
+    """The files in `out` that an earlier run wrote, its manifest first."""
+    try:
+        listed = json.loads((out / MANIFEST).read_bytes())["tumorules_files"]
+        return [name for name in RUN_FILES if name in listed and (out / name).is_file()]
+    except (OSError, ValueError, KeyError, TypeError):
+        return []
+
+
+def check_destination(out: Path, *, force: bool, names: Collection[str] = ()) -> None:
+    """Refuse a folder that a run with these files cannot be written to."""
+    nearest = next(path for path in (out, *out.absolute().parents) if os.path.lexists(path))
+    if not nearest.is_dir():
+        raise InputError(f"{nearest} is a file, so {out} cannot be the output folder. Choose another.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise InputError(f"Cannot write to {nearest}: permission denied. Choose another output folder.")
+    ours = earlier_files(out)
+    if ours and not force:
+        raise InputError(f"{out} holds an earlier run. Add --force to replace it, or choose another folder.")
+    if foreign := [name for name in names if name not in ours and os.path.lexists(out / name)]:
+        raise InputError(
+            f"{out} has files that no run of ours lists, and they would be replaced: {', '.join(foreign)}. "
+            "Move them, or choose another folder."
+        )
+
+
+@contextmanager
+def staged(out: Path, *, force: bool) -> Iterator[Path]:
+    """A folder to write into. Its files move to `out` only if the block ends well."""
+    out = Path(os.path.abspath(out))  # noqa: PTH100  (resolve would follow a link that the user chose)
+    existed = out.is_dir()
+    staging = (out if existed else out.parent) / f"{STAGING_PREFIX}{uuid4().hex[:8]}"
+    try:
+        staging.mkdir(parents=True)
+        yield staging
+        names = [path.name for path in staging.iterdir()]
+        check_destination(out, force=force, names=names)
+        if existed:
+            _swap(staging, out, names)
+        else:
+            staging.rename(out)
+    except OSError as error:
+        raise InputError(f"Cannot write to {out}: {error.strerror or error}. Nothing was changed there.") from None
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _swap(staging: Path, out: Path, names: list[str]) -> None:
+    """The manifest leaves first and arrives last, so a folder that has one is whole."""
+    (staging / "old").mkdir()
+    moves = [(out / name, staging / "old" / name) for name in earlier_files(out)]
+    moves += [(staging / name, out / name) for name in sorted(names, key=lambda name: name == MANIFEST)]
+    begun = []
+    try:
+        for source, target in moves:
+            begun.append((source, target))
+            source.rename(target)
+    except BaseException:
+        for source, target in reversed(begun):
+            with suppress(OSError):
+                target.rename(source)
+        raise

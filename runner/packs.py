@@ -1,0 +1,19 @@
+"""Loads shipped packs by name and users' packs by path. Imports no numerical library."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+
+from tumorules.kb.compiler import load
+from tumorules.kb.pack import Pack
+from tumorules.kb.resolve import Library
+from tumorules.runner.vocabulary.registry import vocabulary
+
+LIBRARY = Library(Path(__file__).parent.with_name("rules"))
+DEFAULT_FOR_VOLUMES = "glioma"
+DEFAULT_FOR_IMAGES = "image"
+
+
+def load_pack(pack: str | PathLike[str], params: Mapping[str, float] | None = None, *, text: str | None = None) -> Pack:
+    """A shipped pack by name, or a YAML file, with `params` changed. `text` stands in for the file's content."""
+    return load(LIBRARY.find(str(pack)), LIBRARY, vocabulary(), params=params, text=text)

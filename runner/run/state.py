@@ -1,0 +1,69 @@
+"""All that is known between two stages, and how it starts from an exam."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field, replace
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from nibabel.affines import voxel_sizes
+from nibabel.orientations import io_orientation
+
+from tumorules.kb.memory import Fact, Record
+from tumorules.runner.exams.exam import Exam
+from tumorules.runner.imaging.patch import Patch, Spacing, origin_of, shape_of, widened
+from tumorules.runner.run.grid import Grid
+from tumorules.runner.run.store import ArrayLog
+
+LABEL_PREFIX = "label."  # each label of the segmentation is a layer under such a name
+
+
+@dataclass
+class State:
+    grid: Grid
+    spacing: Spacing  # the grid's, unless a rule has rescaled it
+    arrays: dict[str, Patch]  # maps and layers
+    log: ArrayLog
+    inputs: dict[str, int]  # the logged arrays of the sequences and of the built-in layers
+    values: dict[int | None, dict[str, Any]]  # by working slice; None for the exam
+    facts: dict[int | None, list[Fact]] = field(default_factory=dict)  # likewise
+    fact_records: dict[str, Record] = field(default_factory=dict)
+    events: list[Record] = field(default_factory=list)
+
+    def copy(self) -> "State":
+        """A state that a stage can change without changing this one. Arrays are shared, as none is ever changed."""
+        return replace(
+            self,
+            arrays=dict(self.arrays),
+            log=self.log.copy(),
+            values={where: dict(values) for where, values in self.values.items()},
+            facts={where: [fact.copy() for fact in facts] for where, facts in self.facts.items()},
+            fact_records=dict(self.fact_records),
+            events=list(self.events),
+        )
+
+
+def initial_state(exam: Exam, sequences: Collection[str], *, record: bool) -> State:
+    orientation = io_orientation(exam.affine)
+    axes = tuple(int(axis) for axis in np.argsort(orientation[:, 0])[::-1])
+    spacing = tuple(round(float(size), 5) for size in voxel_sizes(exam.affine)[list(axes)])
+    if exam.is_image:
+        spacing = (1.0, *spacing[1:])
+    grid = Grid(exam.shape, axes, tuple(bool(orientation[axis, 1] < 0) for axis in axes), (), (), spacing)
+    marked = [*(exam.sequences[name] for name in sequences), *exam.masks.values()]
+    extent = Patch.tight(grid.turned(reduce(np.logical_or, (array != 0 for array in marked))))
+    box = widened(extent.box, (int(not exam.is_image), 2, 2))
+    grid = replace(grid, origin=origin_of(box), shape=shape_of(box))
+
+    given = {name: grid.from_file(exam.sequences[name]) for name in sequences}
+    layers = {f"given_{name}": Patch.tight(grid.from_file(mask)) for name, mask in exam.masks.items()}
+    layers["signal"] = Patch.tight(reduce(np.logical_or, (array != 0 for array in given.values())))
+    layers["everywhere"] = Patch(extent.origin, np.ones(extent.data.shape, bool)).moved(grid.origin, -1)
+    log = ArrayLog(record)
+    inputs = {name: log.add(Patch((0, 0, 0), array)) for name, array in given.items()}
+    inputs |= {name: log.add(layer) for name, layer in layers.items()}
+    maps = {name: Patch((0, 0, 0), array.astype(np.float32, copy=False)) for name, array in given.items()}
+    values = {"is_image": exam.is_image, "has_spacing": exam.has_spacing}
+    state = State(grid, spacing, maps | layers, log, inputs, {None: values})
+    state.events = [{"event": "prepare", **asdict(step)} for step in exam.steps]
+    return state

@@ -1,0 +1,84 @@
+"""The arrays that a trace refers to by number: how they are collected, packed into one blob, and read back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import ceil, log2, prod
+from typing import Any, NamedTuple
+
+import numpy as np
+from isal import isal_zlib
+from numpy.typing import NDArray
+
+from tumorules.runner.imaging.patch import Patch
+
+HALF_MAX = 32768.0  # safely inside float16
+
+
+class Packed(NamedTuple):
+    """An array in few bytes: a mask as bits, a map as float16 times `scale`, and 8- or 16-bit integers as they are."""
+
+    origin: tuple[int, ...]
+    shape: tuple[int, ...]
+    dtype: str
+    scale: float
+    content: Any  # a buffer
+
+    @classmethod
+    def of(cls, patch: Patch) -> "Packed":
+        data, scale = patch.data, 1.0
+        if data.dtype == bool:
+            return cls(patch.origin, data.shape, "bits", scale, np.packbits(data, axis=None))
+        if data.dtype.kind == "f" or data.itemsize > 2:
+            largest = max(float(data.max(initial=0)), -float(data.min(initial=0)))
+            if largest and not 1e-2 < largest < HALF_MAX:
+                scale = 2.0 ** ceil(log2(largest / HALF_MAX))
+                data = data / scale
+            data = data.astype(np.float16)
+        data = np.ascontiguousarray(data, data.dtype.newbyteorder("<"))
+        return cls(patch.origin, data.shape, data.dtype.name, scale, data.reshape(-1))
+
+    def unpack(self) -> Patch:
+        data: NDArray[Any]
+        if self.dtype == "bits":
+            data = np.unpackbits(np.frombuffer(self.content, np.uint8), count=prod(self.shape)).view(bool)
+        else:
+            data = np.frombuffer(self.content, np.dtype(self.dtype).newbyteorder("<")).astype(np.float32)
+            data *= self.scale
+        return Patch(self.origin, data.reshape(self.shape))
+
+
+@dataclass
+class ArrayLog:
+    """Without `record`, as when only a score is wanted, it numbers arrays but keeps only the effects' masks."""
+
+    record: bool
+    entries: list[Packed | None] = field(default_factory=list)
+
+    def add(self, patch: Patch, *, always: bool = False) -> int:
+        self.entries.append(Packed.of(patch) if self.record or always else None)
+        return len(self.entries) - 1
+
+    def get(self, number: int) -> Patch:
+        entry = self.entries[number]
+        if entry is None:
+            raise LookupError(f"array {number} was not recorded")
+        return entry.unpack()
+
+    def copy(self) -> "ArrayLog":
+        return ArrayLog(self.record, list(self.entries))
+
+
+def deflate(packed: Packed) -> bytes:
+    return isal_zlib.compress(packed.content, 1)
+
+
+def index_row(packed: Packed, offset: int, length: int) -> list[Any]:
+    return [offset, length, packed.dtype, packed.scale, list(packed.origin), list(packed.shape)]
+
+
+def inflate(row: Sequence[Any], blob: Any) -> Patch:
+    """The array that an `index_row` describes."""
+    offset, length, dtype, scale, origin, shape = row
+    return Packed(
+        tuple(origin), tuple(shape), dtype, scale, isal_zlib.decompress(blob[offset : offset + length])
+    ).unpack()

@@ -1,0 +1,59 @@
+"""Collects the built-in words, and those of installed plugins, into one vocabulary."""
+
+import pkgutil
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from typing import Any
+
+from tumorules.kb.errors import InputError
+from tumorules.kb.steps import CONCLUSIONS
+from tumorules.kb.vocabulary import Action, Builtin, Function, Type, Vocabulary
+from tumorules.runner import vocabulary as package
+
+ENTRY_POINT = "tumorules.words"
+BUILTINS = {
+    "t1": Builtin(Type.MAP, "T1 without contrast."),
+    "t1c": Builtin(Type.MAP, "T1 with contrast."),
+    "t2": Builtin(Type.MAP, "T2."),
+    "flair": Builtin(Type.MAP, "FLAIR."),
+    "pd": Builtin(Type.MAP, "Proton density."),
+    "image": Builtin(Type.MAP, "A 2D image whose sequence was not named."),
+    "everywhere": Builtin(Type.MASK, "The box around all voxels that have signal."),
+    "signal": Builtin(Type.MASK, "The voxels that are not 0 in some sequence."),
+    "given_mask": Builtin(Type.MASK, "The voxels of `--mask`; empty without it."),
+    "given_include": Builtin(Type.MASK, "The voxels of `--include`; empty without it."),
+    "given_exclude": Builtin(Type.MASK, "The voxels of `--exclude`; empty without it."),
+    "is_image": Builtin(Type.TRUTH, "Whether the exam is one 2D image."),
+    "has_spacing": Builtin(Type.TRUTH, "Whether the input gives its spacing. If not, a pixel is 1 mm until `rescale`."),
+    "pixel": Builtin(Type.NUMBER, "The side of a pixel in mm, for lengths that are published in pixels: `7 * pixel`."),
+    "slice_thickness": Builtin(Type.NUMBER, "The distance between slices in mm; 1 for a 2D image."),
+}
+KINDS = {"cluster": "Voxels with like values, made by `cluster`.", "region": "A connected piece, made by `split`."}
+ATTRIBUTES = {
+    "source": "The name given under `as` by the action that made it.",
+    "seeded_as": "The class that a cluster was made for, if any.",
+}
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    modules = (import_module(f"{package.__name__}.{found.name}") for found in pkgutil.iter_modules(package.__path__))
+    origins: list[tuple[str, Any]] = [("tumorules", getattr(module, "WORDS", ())) for module in modules]
+    for plugin in entry_points(group=ENTRY_POINT):
+        try:
+            origins.append((plugin.value, list(plugin.load())))
+        except Exception as error:
+            raise InputError(f"The plugin {plugin.value} does not load: {error}. Mend or uninstall it.") from error
+    functions: dict[tuple[str, str], Function] = {}
+    actions: dict[str, type[Action]] = {}
+    for origin, words in origins:
+        for word in words:
+            if isinstance(word, Function):
+                name, is_new = word.name, functions.setdefault((word.form, word.name), word) is word
+            else:
+                name = word.keyword
+                is_new = name not in CONCLUSIONS and actions.setdefault(name, word) is word
+            if not is_new:
+                raise InputError(f"{origin} declares '{name}', which is already a word. Rename it there.")
+    return Vocabulary(functions, actions, BUILTINS, KINDS, ATTRIBUTES)
