@@ -46,9 +46,9 @@ def som(
     algorithm: Literal["online", "batch"] = "online",
     steps: int | None = None,
     rate: float = 0.5,
-    final_rate: float = 0.005,
+    final_rate: float = 0.01,
     radius: float | None = None,
-    final_radius: float = 0.25,
+    final_radius: float = 0.2,
     seed: int = 0,
     centers: ArrayLike | None = None,
 ) -> SOMResult:
