@@ -70,7 +70,7 @@ def _beside_skfuzzy(problem: Problem, *, fuzzifier: float, target: float) -> Row
     def peer(iterations: int) -> None:
         centers[iterations] = skfuzzy.cmeans(rows, len(first), fuzzifier, error=0, maxiter=iterations, init=first)[0]
 
-    iterations, repeats = (2, 2) if problem.is_large else (10, 5)
+    iterations, repeats = (4, 2) if problem.is_large else (10, 5)
     seconds = seconds_per_iteration(peer, iterations, repeats=repeats)
     problem.check("scikit-fuzzy", centers[max(centers)], max(centers), fuzzifier=fuzzifier)
     work = f"One FCM iteration, fuzzifier {fuzzifier:g}: {problem.size}"

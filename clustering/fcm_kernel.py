@@ -23,6 +23,7 @@ OBJECTIVE, MASS, PULL = 0, 1, 2
 
 f32 = np.float32
 _ZERO, _ONE, _TINY, _HUGE = f32(0), f32(1), f32(1e-36), f32(3e38)
+_LINE = 64  # bytes
 _NEGLIGIBLE = f32(1e-18)
 _SQRT_HALF_BITS = 0x3F3504F3
 # Chebyshev fits of log2(1 + t) / t on [sqrt(1/2) - 1, sqrt(2) - 1], and of (2**t - 1) / t on [-1/2, 1/2].
@@ -67,11 +68,14 @@ def sweep(
     features, count = rows.shape
     clusters, padded = centers.shape
     exponent, minus_m = f32(1 / (fuzzifier - 1)), f32(-fuzzifier)
-    x = np.empty((padded, BLOCK), f32)
-    terms = np.empty((clusters, BLOCK), f32)  # q at first, then r**p * r
-    shares = np.empty((clusters, BLOCK), f32)  # r**p
-    scratch = np.empty((4, BLOCK), f32)
-    nearest, total, factor, winner = scratch[0], scratch[1], scratch[2], scratch[3]
+    # Numba aligns arrays to only half a cache line, where every 512-bit load would touch two lines.
+    height = 4 + padded + 2 * clusters
+    memory = np.empty(height * BLOCK + _LINE // 4, f32)
+    skip = -np.int64(memory.ctypes.data) % _LINE // 4
+    scratch = memory[skip : skip + height * BLOCK].reshape(height, BLOCK)
+    nearest, total, factor, winner, x = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4:]
+    terms = x[padded:]  # q at first, then r**p * r
+    shares = terms[clusters:]  # r**p
     for feature in range(padded):
         for k in range(BLOCK):
             x[feature, k] = _ZERO
