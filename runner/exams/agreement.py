@@ -53,7 +53,7 @@ class Comparison:
         return self._informations(volume, [motion], inside_only)[0]
 
     def offset(self, volume: Volume, step_mm: float, *, inside_only: bool = False) -> float:
-        """About how many mm the best fit is from where the header puts the volume; infinite if it is not within a step."""
+        """About how many mm the best fit is from where the header puts the volume; infinite beyond a step."""
         here, *around = self._informations(volume, [np.eye(4), *self._steps(step_mm)], inside_only)
         pairs = np.reshape(around, (6, 2))
         if pairs.max() >= here or pairs.mean() > (1 - _MIN_DROP) * here:

@@ -15,7 +15,7 @@ from tumorules.runner.exams.volume import Affine, Volume
 _STEP_MM = 3.0
 _MAX_OFFSET_MM = 0.5  # as estimated by the quick test
 _MIN_MOTION_MM = 0.75  # a smaller one is not worth the blur of resampling
-_MIN_GAIN = 1.04  # in mutual information
+_MIN_GAIN = 0.95  # in mutual information; below 1, since the quick test favors grids that coincide
 
 # Sequences that one mask cut out were registered by whoever stripped them. Only a gross error overrules that.
 _STRIPPED_STEP_MM = 8.0
@@ -64,7 +64,7 @@ class Aligner:
         comparison, still = self._comparison, np.eye(4)
         inside_only = comparison.shares_outline(volume)
         if inside_only:
-            lines_up = np.isfinite(comparison.offset(volume, _STRIPPED_STEP_MM, inside_only=True))
+            lines_up = comparison.offset(volume, _STRIPPED_STEP_MM, inside_only=True) <= _STRIPPED_MIN_MOTION_MM
         else:
             lines_up = comparison.offset(volume, _STEP_MM) <= _MAX_OFFSET_MM
         if lines_up:
@@ -86,7 +86,8 @@ class Aligner:
 
 
 def _is_solid(volume: Volume) -> bool:
-    return min(volume.voxels.shape) >= _MIN_SLICES and (volume.spacing * volume.voxels.shape).min() >= _MIN_EXTENT_MM
+    shape = volume.voxels.shape
+    return min(shape) >= _MIN_SLICES and float((volume.spacing * shape).min()) >= _MIN_EXTENT_MM
 
 
 def _describe(motion: Affine, center: NDArray[np.float64]) -> dict[str, float]:

@@ -50,6 +50,11 @@ class Candidate:
         return (self.path,)
 
     @property
+    def address(self) -> str:
+        """What to write after an option such as --t1c to choose it."""
+        return f"{self.path}#{self.series.number}" if self.series and "#" in self.name else str(self.path)
+
+    @property
     def stored_name(self) -> str:
         """Folders and files of DICOM exports are often named after the patient, so a series goes by its number."""
         return f"DICOM {self.series.title}" if self.series else self.path.name

@@ -123,7 +123,7 @@ def _check_folder(input: Location | None, found: Discovery, fits: dict[str, list
             )
     problems = [
         f"{len(candidates)} images fit {role}. Choose one with --{role}:"
-        + _listing([f"{Path(input or '') / each.name}: {each.reason}" for each in candidates])
+        + _listing([f"{each.address}: {each.reason}" for each in candidates])
         for role, candidates in fits.items()
         if len(candidates) > 1
     ]

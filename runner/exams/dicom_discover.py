@@ -68,7 +68,7 @@ def _read_header(file: Path, modified: int, size: int) -> list[Slice] | str:
     header = pydicom.dcmread(file, stop_before_pixels=True)
     if "BitsAllocated" not in header:
         kind = header.file_meta.get("MediaStorageSOPClassUID")
-        if kind is None or "MR Image" in kind.name:
+        if not header or kind is None or "MR Image" in kind.name:
             raise EOFError("its header ends early")
         return "it is a DICOM file without an image"
     if header.get("Modality") in ("SEG", "RTDOSE"):

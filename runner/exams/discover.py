@@ -103,7 +103,7 @@ def find_named(path: Path, role: str) -> Candidate:
     if not offered:
         why = f" ({found.strays[0][1]})" if len(found.strays) == 1 else ""
         raise InputError(f"{path} holds no image that can be read{why}. Give {_FORMAT_LIST}.")
-    listing = "".join(f"\n  {each.name}: {each.reason}" for each in offered[:30])
+    listing = "".join(f"\n  {each.address}: {each.reason}" for each in offered[:30])
     raise InputError(f"{path} does not single out one image for {role}. Name one of these:{listing}")
 
 

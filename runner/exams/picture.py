@@ -1,5 +1,6 @@
 """PNG, JPEG, TIFF and BMP images."""
 
+import io
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,8 @@ def read_picture(path: Path, name: str, *, as_labels: bool = False) -> Volume:
     With `as_labels`, a palette image gives its indices instead of their colors.
     """
     try:
-        opened = Image.open(path, formats=["PNG", "JPEG", "TIFF", "BMP"])
+        # Given a path, Pillow maps an uncompressed TIFF into memory and then gets its orientation wrong.
+        opened = Image.open(io.BytesIO(path.read_bytes()), formats=["PNG", "JPEG", "TIFF", "BMP"])
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise InputError(f"{name} is over the limit of {MAX_PIXELS // 10**6} million pixels. Scale it down.") from None
     with opened:

@@ -37,8 +37,10 @@ def register(reference: Volume, volume: Volume, *, inside_only: bool = False) ->
     pair = _shrink(fixed, _COARSE), _shrink(moving, _COARSE)
     region = _region(_shrink(fixed, _FINER[0]), inside_only)
     center, moving_center = map(_center_of_mass, pair)
-    starts = [(np.zeros(3), np.zeros(3)), (np.zeros(3), moving_center - center)]
-    starts += [(sign * _START_TURN * axis, moving_center - center) for axis in np.eye(3) for sign in (1, -1)]
+    starts = [(np.zeros(3), np.zeros(3))]
+    if not inside_only:  # without the outline to hold it, a far start can slide off and still score well
+        turns = [np.zeros(3), *(_START_TURN * np.eye(3)), *(-_START_TURN * np.eye(3))]
+        starts += [(angles, moving_center - center) for angles in turns]
     fits = []
     for angles, shift in starts:
         transform = sitk.Euler3DTransform(center.tolist(), *angles.tolist(), shift.tolist())

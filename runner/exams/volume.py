@@ -16,7 +16,7 @@ MAX_VOXELS = 150_000_000  # 512 x 512 x 512 fits
 MAX_PIXELS = 25_000_000
 MAX_EXTENT_MM = 2000.0
 
-Affine = NDArray[np.float64]
+Affine = NDArray[Any]  # 4 x 4
 
 # DICOM and ITK count toward the left and the back, NIfTI toward the right and the front.
 LPS_TO_RAS: Affine = np.diag([-1.0, -1.0, 1.0, 1.0])

@@ -1,0 +1,51 @@
+import pytest
+
+from tumorules.runner.exams.naming import Acquisition, judge, judge_name, names_agent
+
+NAMES = {
+    "t1": "T1|BraTS-GLI-00001-000-t1n|sub-PD01_ses-post_T1w|t1_pre|T1 pre-contrast|Ax T1 FLAIR|MPRAGE|sT1W_3D_TFE|3DT1"
+    "|postop_t1|T1 w/o contrast|t1_masked|PD_017_T1|VSD.Brain.XX.O.MR_T1.54513|t1_no_gd|t1_fl2d_tra",
+    "t1c": "t1c|Brats18_2013_2_1_t1ce|T1_post|T1post|sub-01_ce-gadolinium_T1w|T1Gd|AX T1 +C|T1wCE|ceT1|t1_mprage_KM"
+    "|pre_op_T1_gad|POST AX SPGR|T1-contrast|VSD.Brain.XX.O.MR_T1c.54514|postcontrast_t1|T1 C+|CT1",
+    "t2": "T2|BraTS-GLI-00001-000-t2w|sub-01_T2w|t2_tse_tra|eT2W_TSE|AX T2 POST",
+    "flair": "FLAIR|BraTS-GLI-00001-000-t2f|Ax T2 FLAIR|t2_tirm_tra_dark-fluid|T2FLAIR|3DFlair|flair_post",
+    "pd": "pd|sub-01_PDw|proton_density",
+    "labels": "seg|BraTS2021_00003_seg|t1_seg|flair_mask|tumormask|T1c-label|VSD.Brain_3more.XX.O.OT.54517|truth",
+    "other": "brain_mask|T1_brainmask|localizer|3-Plane Loc|T2*|sub-01_T2starw|sub-01_T1map|DWI|t2_swi_tra",
+    None: "scan|case_0001|pd_t2_tse|subject12|patient1",
+}
+
+
+@pytest.mark.parametrize(("name", "role"), [(name, role) for role, names in NAMES.items() for name in names.split("|")])
+def test_usual_names(name, role):
+    assert judge_name(name).role == role
+
+
+@pytest.mark.parametrize(
+    ("name", "acquisition", "role"),
+    [
+        ("", Acquisition(echo_time=12, repetition_time=500), "t1"),
+        ("", Acquisition(echo_time=3, repetition_time=2300, inversion_time=900, technique="GR IR"), "t1"),
+        ("", Acquisition(echo_time=12, repetition_time=500, contrast_agent=True), "t1c"),
+        ("t1 pre", Acquisition(contrast_agent=True), "t1"),
+        ("ax post", Acquisition(echo_time=12, repetition_time=500), "t1c"),
+        ("t2_tirm", Acquisition(echo_time=100, repetition_time=9000, inversion_time=2500), "flair"),
+        ("t2_tirm", Acquisition(echo_time=60, repetition_time=4000, inversion_time=160), "other"),
+        ("t2_fl2d", Acquisition(echo_time=20, repetition_time=700, technique="GR"), "other"),
+        ("t2 dual", Acquisition(echo_time=15, repetition_time=3000), "pd"),
+        ("", Acquisition(echo_time=90, repetition_time=6000, technique="EP"), "other"),
+        ("t1", Acquisition(echo_time=90, repetition_time=4000), None),
+        ("", Acquisition(echo_time=50, repetition_time=1200), None),
+        ("", Acquisition(weighting="FLUID_ATTENUATED"), "flair"),
+    ],
+)
+def test_names_and_tags_together(name, acquisition, role):
+    assert judge([name], acquisition).role == role
+
+
+def test_an_entry_that_says_none_is_no_contrast_agent():
+    assert [names_agent(entry) for entry in (None, "", "NONE", "0 ml", "N/A", "10 ml Dotarem")] == [False] * 5 + [True]
+
+
+def test_a_reason_never_repeats_the_rest_of_a_name():
+    assert "doe" not in judge_name("JaneDoeFLAIR").reason.lower()
