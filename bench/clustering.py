@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+from functools import partial
 from typing import Any
 
 import numba
@@ -12,10 +13,11 @@ from minisom import MiniSom
 from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 
-from bench.timing import Row, best_seconds, require, seconds_per_iteration
+from bench.timing import Row, best_seconds, require, seconds_per_iteration, seconds_per_iteration_of_each
 from tumorules.clustering.fcm import FCMResult, assign, ssfcm
 from tumorules.clustering.som import som
 
+ITERATIONS = 20
 LATTICE, SOM_STEPS = (8, 8), 100_000
 
 
@@ -39,7 +41,7 @@ class Problem:
         return result
 
     def our_seconds(self, **options: Any) -> float:
-        return seconds_per_iteration(lambda iterations: self.ours(iterations, **options), 20, repeats=self.repeats)
+        return seconds_per_iteration(partial(self.ours, **options), ITERATIONS, repeats=self.repeats)
 
     def check(self, peer: str, centers: NDArray[Any], iterations: int, *, within: float = 1e-4, **options: Any) -> None:
         gap = np.abs(self.ours(iterations, **options).centers - centers).max()
@@ -100,7 +102,9 @@ def _ssfcm_beside_fcm(problem: Problem) -> Row:
     pull = np.where(trained[:, None], 3.0 * np.eye(len(problem.start))[shares.labels], shares.memberships**2)
     problem.check("the update equation", (problem.rows @ pull / pull.sum(axis=0)).T, 1, **options)
     work = f"One ssFCM iteration: {problem.size}"
-    return Row(work, "our FCM", problem.our_seconds(), problem.our_seconds(**options), 1 / 1.2)
+    runs = [problem.ours, partial(problem.ours, **options)]
+    plain, supervised = seconds_per_iteration_of_each(runs, ITERATIONS, repeats=problem.repeats)
+    return Row(work, "our FCM", plain, supervised, 1 / 1.2)
 
 
 @numba.njit

@@ -1,8 +1,9 @@
 """What every benchmark shares: how work is timed, and the row that it reports."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,17 @@ def best_seconds(work: Callable[[], object], *, repeats: int = 5) -> float:
 
 def seconds_per_iteration(run: Callable[[int], object], iterations: int, *, repeats: int = 5) -> float:
     """The time that one more iteration adds to `run(iterations)`, which leaves out checking input and setting up."""
-    many = best_seconds(lambda: run(1 + iterations), repeats=repeats)
-    return (many - best_seconds(lambda: run(1), repeats=repeats)) / iterations
+    return seconds_per_iteration_of_each([run], iterations, repeats=repeats)[0]
+
+
+def seconds_per_iteration_of_each(
+    runs: Sequence[Callable[[int], object]], iterations: int, *, repeats: int = 5
+) -> list[float]:
+    """The same for close contenders. They take turns, so that a busy spell of the machine slows them alike."""
+    calls = [partial(run, count) for run in runs for count in (1, 1 + iterations)]
+    rounds = [[best_seconds(call, repeats=1) for call in calls] for _ in range(repeats)]
+    best = [min(times) for times in zip(*rounds, strict=True)]
+    return [(many - one) / iterations for one, many in zip(best[::2], best[1::2], strict=True)]
 
 
 def require(agreement: bool, otherwise: str) -> None:
