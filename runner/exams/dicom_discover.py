@@ -14,8 +14,10 @@ from tumorules.kb.errors import InputError
 from tumorules.runner.exams.candidate import Candidate, reading
 from tumorules.runner.exams.dicom_series import Series, Slice, group_series, read_slices
 from tumorules.runner.exams.naming import OTHER, Verdict, judge
+from tumorules.runner.exams.volume import unreadable
 
 _MIN_SLICES = 4
+_NOT_DICOM = "it is not an image"
 _SKIPPED_TYPES = (
     "LOCALIZER",
     "MOSAIC",
@@ -47,6 +49,8 @@ def find_series(files: list[Path], root: Path) -> tuple[list[Candidate], list[tu
                 continue
             if isinstance(found, str):
                 strays.append((name, found))
+                if found == _NOT_DICOM:
+                    damage[_name_pattern(file)] = str(unreadable(name, "it does not start as DICOM files do"))
             else:
                 slices += found
     # A broken file that is named like the slices next to it is one of them, and the series would come out short.
@@ -64,7 +68,7 @@ def find_series(files: list[Path], root: Path) -> tuple[list[Candidate], list[tu
 def _read_header(file: Path, modified: int, size: int) -> list[Slice] | str:
     """The file's slices, or why it has none. Cached, since an input is looked at before a pack is chosen and after."""
     if not is_dicom(file):
-        return "it is not an image"
+        return _NOT_DICOM
     header = pydicom.dcmread(file, stop_before_pixels=True)
     if "BitsAllocated" not in header:
         kind = header.file_meta.get("MediaStorageSOPClassUID")

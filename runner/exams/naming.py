@@ -40,7 +40,8 @@ _MASK = _words(r"(?:brain|tumou?r|lesion)?masks?|roi|voi")
 _BRAIN_MASK = _words(r"(?:brain|bet|head|deface) ?(?:mask|seg|segmentation)")
 _OTHER = _words(
     r"locali[sz]er|loc|scout|aahead|aahscout|survey|3 ?pl(?:ane)?|calibration|dwi|dti|adc|diff|diffusion|trace|swi|swan"
-    r"|t2 starw?|t[12] (?:map|rho)|hemo|bold|fmri|asl|perf|perfusion|dsc|dce|tof|mra|mip|phase|fieldmap|subtraction|stir"
+    r"|t2 starw?|t[12] (?:map|rho)|hemo|bold|fmri|asl|perf|perfusion|dsc|dce|tof|mra|mip|phase|fieldmap"
+    r"|subtraction|stir"
 )
 _FLAIR = _words(r"[a-z]*flair[a-z]*|t2 f|dark ?fluid|da fl")
 _T1_FLAIR = _words(r"t1 (?:flair|tirm|(?:[a-z]+ )*dark ?fluid)|flair t1")

@@ -26,7 +26,8 @@ def read_nifti(path: Path, name: str) -> Volume:
     shape = checked_shape(image.shape, name)
     stored = image.dataobj
     raw = np.empty(math.prod(shape) * stored.dtype.itemsize, np.uint8)
-    with igzip.IGzipFile(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+    opener: Any = igzip.open if path.suffix.lower() == ".gz" else open
+    with opener(path, "rb") as stream:
         stream.seek(stored.offset)
         if (count := stream.readinto(raw.data)) < raw.size:
             raise EOFError(f"it holds {count:,} of the {raw.size:,} bytes that its header promises")

@@ -41,7 +41,8 @@ def test_a_z_scored_head_with_noisy_air_becomes_positive(head):
 
 def test_the_ripples_that_splines_leave_are_background(head):
     result, _ = zero_background(ndimage.shift(head.sequences["t2"] * head.brain, 0.4))
-    assert np.count_nonzero(result) == pytest.approx(head.brain.sum(), rel=0.1)
+    assert not result[~ndimage.binary_dilation(head.brain, np.ones((3, 3, 3)), iterations=3)].any()
+    assert result[ndimage.binary_erosion(head.brain, iterations=2)].all()
 
 
 def test_ordinary_voxels_are_not_copied(head):
