@@ -1,0 +1,38 @@
+"""One map from several sequences, whatever their scales and whichever of them the exam has."""
+
+import numpy as np
+
+from tumorules.kb.memory import Record
+from tumorules.runner.imaging.patch import Map, Mask, Patch
+from tumorules.runner.run.scene import ImageScene
+
+
+def blend(scene: ImageScene, *, maps: list[str], reference: Mask, by: str, name: str) -> list[Record]:
+    present = [each for each in maps if scene.has(each)]
+    blended = blended_map([scene.voxels(each) for each in present], reference, by)
+    return [scene.set_map(name, blended) | {"features": present}]
+
+
+def blended_map(maps: list[Map], reference: Mask, by: str) -> Map:
+    """The mean, lowest or highest of the maps, each over its median in `reference`. A 0 is no value.
+
+    >>> first, second = np.array([[[[2, 4, 6, 0]]], [[[10, 5, 0, 0]]]], np.float32)
+    >>> blended_map([first, second], first == 2, "lowest").tolist()
+    [[[1.0, 0.5, 3.0, 0.0]]]
+    """
+    part = Patch.tight(reference)
+    combine = {"mean": np.add, "lowest": np.minimum, "highest": np.maximum}[by]
+    result = np.full(reference.shape, {"mean": 0, "lowest": np.inf, "highest": -np.inf}[by], np.float32)
+    counts = np.zeros(reference.shape, np.uint8)
+    for values in maps:
+        sample = values[part.box][part.data]
+        sample = sample[sample != 0]
+        if sample.size and (level := np.median(sample)):
+            has_value = values != 0
+            combine(result, values / level, out=result, where=has_value)
+            counts += has_value
+    if by == "mean":
+        result /= np.maximum(counts, 1)
+    else:
+        result[counts == 0] = 0
+    return result
