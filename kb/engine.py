@@ -17,6 +17,7 @@ from tumorules.kb.memory import LimitError, Record, Scope, plain
 from tumorules.kb.pack import Rule, Stage, Step
 from tumorules.kb.query import Match, compile_query
 from tumorules.kb.schema import Param
+from tumorules.kb.vocabulary import Type
 
 MISSES_EXAMINED = 500
 MISSES_KEPT = 20
@@ -30,9 +31,12 @@ def gate(stage: Stage, scope: Scope, params: Mapping[str, Param]) -> Record | No
     return {"event": "skip", "stage": stage.name, "reason": "condition", "checks": checks}
 
 
-def run_stage(stage: Stage, scope: Scope, params: Mapping[str, Param]) -> list[Record]:
-    """Fire the stage's rules. Returns its firings and nearest misses, in the order in which they were decided."""
-    return _Pass(stage, scope, params).run()
+def run_stage(stage: Stage, scope: Scope, params: Mapping[str, Param], *, acts: bool = True) -> list[Record]:
+    """Fire the stage's rules. Returns its firings and nearest misses, in the order in which they were decided.
+
+    A scene that only notes actions passes `acts=False`, and rules then don't wait for the numbers that those read.
+    """
+    return _Pass(stage, scope, params, acts).run()
 
 
 @dataclass
@@ -45,8 +49,8 @@ class _Progress:
 
 
 class _Pass:
-    def __init__(self, stage: Stage, scope: Scope, params: Mapping[str, Param]) -> None:
-        self.stage, self.scope, self.params = stage, scope, params
+    def __init__(self, stage: Stage, scope: Scope, params: Mapping[str, Param], acts: bool) -> None:
+        self.stage, self.scope, self.params, self.acts = stage, scope, params, acts
         self.progress = {rule: _Progress() for rule in stage.agenda}
         self.firings: list[tuple[int, Record]] = []
         self.clock = 0
@@ -97,7 +101,8 @@ class _Pass:
         if not all(test.evaluate(scope) >= cut for test in rule.gates):
             self.miss_on_tests(rule, (), rule.gates)
             return []
-        if absent := [node.name for node in rule.inputs if not is_present(node, scope)]:
+        inputs = (node for node in rule.inputs if self.acts or node.type is Type.MAP)
+        if absent := [node.name for node in inputs if not is_present(node, scope)]:
             self.miss(rule, (), (1, 0, 0), {"reason": "missing", "missing": absent})
             return []
         if not rule.patterns:

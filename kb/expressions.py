@@ -224,7 +224,11 @@ class Comparison(Node):
     symbol: str
 
     def evaluate(self, scope: Scope) -> Any:
-        return self.compare(self.children[0].evaluate(scope), self.children[1].evaluate(scope))
+        left, right = self.children[0].evaluate(scope), self.children[1].evaluate(scope)
+        result = self.compare(left, right)
+        if scope.compared is not None and self.type is Type.MASK:
+            scope.compared[self] = left, right, result
+        return result
 
     def compare(self, left: Any, right: Any) -> Any:
         if self.type is Type.MASK:

@@ -92,6 +92,11 @@ class Rule:
         negated = (test for pattern in self.unless for test in pattern.tests)
         return (*self.tests, *negated, *((self.pick.key, self.pick.keep) if self.pick else ()))
 
+    @property
+    def decides(self) -> bool:
+        """Whether anything but the presence of its inputs can keep it from firing."""
+        return bool(self.conditions or self.unless)
+
     @cached_property
     def expressions(self) -> tuple[Node, ...]:
         return (*self.conditions, *(given.node for step in self.steps for given in step.given))
@@ -151,6 +156,10 @@ class Pack:
     def head(self) -> schema.PackFile:
         """Its name, title, scope, sequences, labels and groups."""
         return self.resolved.head.spec
+
+    def is_own(self, place: Place) -> bool:
+        """Whether something is written in the pack's own file, rather than inherited or included."""
+        return place.file == self.resolved.head.spot.file
 
     @cached_property
     def params(self) -> Mapping[str, schema.Param]:

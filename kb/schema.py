@@ -32,7 +32,7 @@ def _text(value: Any) -> Any:
     return str(value) if isinstance(value, int | float) else value
 
 
-def _listed(value: Any) -> Any:
+def listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
@@ -44,7 +44,7 @@ Text = Annotated[str, BeforeValidator(_text)]
 Name = Annotated[Text, AfterValidator(_name)]
 Id = Annotated[Text, AfterValidator(_id)]
 Expression = Annotated[Text, WithJsonSchema({"type": ["string", "number", "boolean"]})]
-Names = Annotated[list[Name], BeforeValidator(_listed, json_schema_input_type=list[str] | str)]
+Names = Annotated[list[Name], BeforeValidator(listed, json_schema_input_type=list[str] | str)]
 Actions = list[dict[str, Any]]
 
 
@@ -55,9 +55,9 @@ class Strict(BaseModel):
 class Param(Strict):
     """A number that users may change."""
 
-    value: float
+    value: float = Field(description="`NAME: 1.8` alone changes an inherited value.")
     range: tuple[float, float] | None = Field(None, description="The lowest and the highest value that make sense.")
-    unit: Text = ""
+    unit: Text = Field("", description="Such as mm or mL, for the reader.")
     doc: Text = Field("", description="What it means.")
     tune: bool = Field(True, description="Whether `rules tune` may change it.")
 
@@ -69,13 +69,13 @@ class Term(Strict):
         description="A scikit-fuzzy membership function."
     )
     points: list[Expression] = Field(description="Its arguments: numbers, params, or arithmetic on them.")
-    doc: Text = ""
+    doc: Text = Field("", description="What it means.")
 
 
 class Label(Strict):
     """One value of the segmentation."""
 
-    name: Name
+    name: Name = Field(description="What rules call it.")
     title: Text = Field("", description="The words for it in summaries and legends.")
 
 
@@ -94,8 +94,8 @@ class Sequences(Strict):
 class Pick(Strict):
     """Fires the rule only for the best matches."""
 
-    highest: Expression | None = None
-    lowest: Expression | None = None
+    highest: Expression | None = Field(None, description="The number to rank by, highest first.")
+    lowest: Expression | None = Field(None, description="Or lowest first.")
     keep: Expression = Field("1", description="How many times the rule may fire in its stage, or in each slice.")
 
     @model_validator(mode="after")
@@ -113,26 +113,26 @@ class Placed(Strict):
 class Rule(Placed):
     """A decision. With the id of an inherited rule, it replaces the keys that it gives."""
 
-    id: Id
+    id: Id = Field(description="Unique in the pack.")
     because: Text = Field("", description="The reason, in plain words.")
     when: Any = Field(None, description="A condition on the exam, or patterns: {c: cluster where CONDITION}.")
     unless: dict[Name, Expression] = Field({}, description="Patterns, none of which may match.")
-    pick: Pick | None = None
+    pick: Pick | None = Field(None, description="Ranks the matches.")
     priority: int = Field(0, description="Higher fires first.")
     min_certainty: float = Field(0.5, gt=0, le=1, description="The degree that fuzzy conditions must reach.")
-    then: Annotated[Actions, BeforeValidator(_listed)] = Field([], description="The actions, in order.")
+    then: Annotated[Actions, BeforeValidator(listed)] = Field([], description="The actions, in order.")
 
 
 class Stage(Placed):
     """Rules that fire until none is left. With the name of an inherited stage, it changes that stage."""
 
     include: Text | None = Field(None, description="Shared stages to put here: a shipped name or a YAML file.")
-    name: Id | None = None
-    doc: Text = ""
+    name: Id | None = Field(None, description="Unique in the pack.")
+    doc: Text = Field("", description="What the stage is for.")
     scope: Literal["volume", "slice"] = "volume"
     when: Expression | None = Field(None, description="The stage, or a slice of it, is skipped unless this holds.")
     within: Expression | None = Field(None, description="The stage sees only the box around these voxels.")
-    rules: list[Rule] = []
+    rules: list[Rule] = Field([], description="In the order in which they are tried.")
 
     @model_validator(mode="after")
     def _named_or_included(self) -> Self:
@@ -148,14 +148,18 @@ class PackFile(Strict):
 
     format: int = Field(description=f"The format version: {FORMAT}.")
     name: Text = Field("", description="The file's name, unless given.")
-    title: Text = ""
+    title: Text = Field("", description="One line for lists and reports.")
     scope: Text = Field("", description="The exams and tumors that the pack is meant for.")
     checked_on: Text = Field("", description="The real data that it has been checked on.")
     extends: Text | None = Field(None, description="A pack to start from: a shipped name or a YAML file.")
-    sequences: Sequences = Sequences.model_construct()
-    labels: dict[Annotated[int, Field(ge=1, le=255)], Label] = {}
+    sequences: Sequences = Field(Sequences.model_construct(), description="Replaces what is inherited.")
+    labels: dict[Annotated[int, Field(ge=1, le=255)], Label] = Field(
+        {}, description="By number, 1 to 255. Replaces what is inherited."
+    )
     groups: dict[Name, Names] = Field({}, description="Sets of labels that are reported and scored together.")
-    params: dict[Name, Annotated[Param, BeforeValidator(_param, json_schema_input_type=Param | float)]] = {}
-    terms: dict[Name, Term] = {}
-    stages: list[Stage] = []
-    disable: Annotated[list[Id], BeforeValidator(_listed)] = Field([], description="Ids of rules to switch off.")
+    params: dict[Name, Annotated[Param, BeforeValidator(_param, json_schema_input_type=Param | float)]] = Field(
+        {}, description="By name."
+    )
+    terms: dict[Name, Term] = Field({}, description="By name.")
+    stages: list[Stage] = Field([], description="In the order in which they run.")
+    disable: Annotated[list[Id], BeforeValidator(listed)] = Field([], description="Ids of rules to switch off.")

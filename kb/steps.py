@@ -19,6 +19,7 @@ CONCLUSIONS = {
     "measure": "Store a number on a fact, or on the exam or slice: `{edge_level: lesion.flair.median}`.",
 }
 NO_LABEL = "none"
+LABELED = "labeled"  # the layer of all voxels that have a label
 Parse = Callable[[Parser, str, Argument, Spot], Node | None]
 
 
@@ -117,6 +118,8 @@ class StepReader:
                 self.problems.append(spot.problem(f"Unknown {what} '{text}'.", suggest(text, known)))
             if role in ("layer", "map"):
                 writes.add(text)
+            elif role == "label" and "voxels" in type(draft.arguments).model_fields:
+                writes.add(LABELED)
             elif role == "reads_map":
                 optional_maps.add(text)
             return text

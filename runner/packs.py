@@ -17,3 +17,9 @@ DEFAULT_FOR_IMAGES = "image"
 def load_pack(pack: str | PathLike[str], params: Mapping[str, float] | None = None, *, text: str | None = None) -> Pack:
     """A shipped pack by name, or a YAML file, with `params` changed. `text` stands in for the file's content."""
     return load(LIBRARY.find(str(pack)), LIBRARY, vocabulary(), params=params, text=text)
+
+
+def find_rules(name: str) -> Path:
+    """The file of a pack or of shared stages. `shared/NAME` asks for the latter."""
+    is_shared = name.removeprefix("shared/") in LIBRARY.names("shared") and name not in LIBRARY.names()
+    return LIBRARY.find(name.removeprefix("shared/"), subfolder="shared") if is_shared else LIBRARY.find(name)

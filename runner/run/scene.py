@@ -3,6 +3,7 @@
 import inspect
 import pkgutil
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, reduce
 from math import nan
 from typing import Any
@@ -13,9 +14,10 @@ from numpy.typing import NDArray
 from tumorules.kb import expressions as x
 from tumorules.kb.memory import Fact, Memory, Record, Scope, plain
 from tumorules.kb.pack import Given, Pack, Step, map_leaves
+from tumorules.kb.steps import LABELED
 from tumorules.kb.vocabulary import Function, Type
 from tumorules.runner.imaging.patch import Box, Map, Mask, Patch, origin_of, shape_of
-from tumorules.runner.run.state import State
+from tumorules.runner.run.state import LABEL_PREFIX, State
 
 SAMPLES_KEPT = 4
 
@@ -26,6 +28,12 @@ def _implementation(path: str) -> tuple[Callable[..., Any], tuple[str, ...]]:
     function = pkgutil.resolve_name(path)
     asked = inspect.signature(function).parameters if inspect.isfunction(function) else ()
     return function, tuple(name for name in ("spacing", "shape") if name in asked)
+
+
+def _comparison(node: Any, left: Any, right: Any) -> Record:
+    """How the trace describes the comparison of a map. Only a side that is one number has its value there."""
+    record = {"test": node.text, "left": node.children[0].text, "op": node.symbol, "right": node.children[1].text}
+    return record | {key: plain(side) for key, side in (("value", left), ("threshold", right)) if not np.ndim(side)}
 
 
 class ImageScene:
@@ -47,6 +55,9 @@ class ImageScene:
     def voxels(self, name: str) -> NDArray[Any]:
         if name in self.written:
             return self.written[name]
+        if name == LABELED:
+            layers = (LABEL_PREFIX + label.name for label in self.pack.head.labels.values())
+            return np.asarray(reduce(np.logical_or, map(self.voxels, layers)))
         if name not in self._cut:
             patch = self.state.arrays.get(name)
             self._cut[name] = np.ascontiguousarray(patch.cut(self.box)) if patch else np.zeros(self.shape, bool)
@@ -126,15 +137,16 @@ class ImageScene:
         """Evaluate a voxel set, and keep the outcome of each part joined by `and`, so any voxel can be explained."""
         masks = []
         for part in node.conjuncts():
-            record: Record = {"test": part.text}
-            if isinstance(part, x.Comparison):
-                left, right = (child.evaluate(scope) for child in part.children)
-                masks.append(part.compare(left, right))
-                record |= {"left": part.children[0].text, "op": part.symbol, "right": part.children[1].text}
-                record |= {key: plain(v) for key, v in (("value", left), ("threshold", right)) if not np.ndim(v)}
-            else:
-                masks.append(part.evaluate(scope))
-            if isinstance(part, x.Voxels):
+            compared: dict[x.Node, tuple[Any, Any, Any]] = {}
+            masks.append(part.evaluate(replace(scope, compared=compared)))
+            record = _comparison(part, *compared.pop(part)[:2]) if part in compared else {"test": part.text}
+            if inner := [each for each in part.walk(stop=(x.Measure,)) if each in compared]:
+                record["parts"] = [
+                    _comparison(each, *compared[each][:2])
+                    | {"array": self.state.log.add(Patch.tight(compared[each][2], self.origin))}
+                    for each in inner
+                ]
+            if isinstance(part, x.Voxels) and part.name != LABELED:
                 record["layer"] = part.name
             elif isinstance(part, x.FactVoxels):
                 record["fact"] = scope.facts[part.variable].id

@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 from typing import Any
 
 from tumorules.kb.errors import InputError
-from tumorules.kb.steps import CONCLUSIONS
+from tumorules.kb.steps import CONCLUSIONS, LABELED
 from tumorules.kb.vocabulary import Action, Builtin, Function, Type, Vocabulary
 from tumorules.runner import vocabulary as package
 
@@ -21,6 +21,7 @@ BUILTINS = {
     "image": Builtin(Type.MAP, "A 2D image whose sequence was not named."),
     "everywhere": Builtin(Type.MASK, "The box around all voxels that have signal."),
     "signal": Builtin(Type.MASK, "The voxels that are not 0 in some sequence."),
+    LABELED: Builtin(Type.MASK, "The voxels that have a label so far."),
     "given_mask": Builtin(Type.MASK, "The voxels of `--mask`; empty without it."),
     "given_include": Builtin(Type.MASK, "The voxels of `--include`; empty without it."),
     "given_exclude": Builtin(Type.MASK, "The voxels of `--exclude`; empty without it."),

@@ -1,0 +1,252 @@
+"""Tests of rules, written as data beside a pack: facts go in, firings and conclusions come out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import isclose
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from tumorules.kb import expressions as x
+from tumorules.kb.data_scene import DataScene, Pinned, measure_key, measure_owner, squeezed
+from tumorules.kb.engine import gate, run_stage
+from tumorules.kb.errors import Problem, suggest
+from tumorules.kb.memory import UNSET, Fact, Memory, Record, Scope
+from tumorules.kb.pack import Pack, Stage
+from tumorules.kb.schema import Names, Strict, Text, listed
+from tumorules.kb.source import Spot
+from tumorules.kb.vocabulary import Type
+
+Words = Annotated[list[Text], BeforeValidator(listed)]
+
+
+def _by_rule(value: Any) -> Any:
+    return value if isinstance(value, dict) else dict.fromkeys(map(str, listed(value)))
+
+
+Firings = Annotated[dict[str, Words | None], BeforeValidator(_by_rule)]
+ANY_FACT = ""
+Scalar = bool | float | str | None
+
+
+class RuleTest(Strict):
+    name: Text
+    params: dict[str, float] = {}
+    without: Names = []
+    given: dict[str, Scalar] = {}
+    facts: dict[str, dict[str, Scalar]] = {}
+    fires: Firings = {}
+    does_not_fire: Firings = {}
+    concludes: dict[str, Scalar] = {}
+    adds: dict[str, Words] = {}
+    flags: Words | None = None
+
+
+class TestFile(Strict):
+    __test__ = False
+    pack: Text | None = Field(None, description="The pack to run the tests in, if not the file beside them.")
+    tests: list[RuleTest] = []
+
+
+class _BadTest(Exception):
+    """Its arguments are the message and the fix."""
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Of the rules that decide something and are written in the file under test."""
+
+    rules: list[str]
+    without_firing: list[str]
+    without_silence: list[str]
+
+    @classmethod
+    def of(cls, rules: list[str], tests: list[RuleTest]) -> "Coverage":
+        fired = {rule for test in tests for rule in test.fires}
+        silent = {rule for test in tests for rule in test.does_not_fire}
+        return cls(rules, [r for r in rules if r not in fired], [r for r in rules if r not in silent])
+
+    @property
+    def covered(self) -> int:
+        return len(self.rules) - len({*self.without_firing, *self.without_silence})
+
+
+def run_test(test: RuleTest, pack: Pack, spot: Spot) -> list[Problem]:
+    """How a test fails; nothing if it passes. It runs the stages of the rules that it names, in order."""
+    try:
+        return [spot.problem(f"{test.name}: {failure}") for failure in _Trial(test, pack).failures()]
+    except _BadTest as error:
+        return [spot.problem(f"{test.name}: {error.args[0]}", error.args[1])]
+
+
+def describe_check(check: Record) -> str:
+    if check.get("op") in ("and", "or", "not"):
+        return f"{check['test']} ({'; '.join(map(describe_check, check['parts']))})"
+    sides = [(check.get("left"), check.get("value")), (check.get("right"), check.get("threshold"))]
+    values = [
+        f"{name} is {'not given' if value is None else value}"
+        for name, value in sides[: 1 if check.get("op") == "is" else 2]
+        if name and not (name[0].isdigit() or name[0] in '"-')
+    ]
+    values += [f"degree {check['degree']}"] if "degree" in check else []
+    return f"{check['test']} ({', '.join(values)})" if values else str(check["test"])
+
+
+class _Trial:
+    def __init__(self, test: RuleTest, pack: Pack) -> None:
+        self.test, self.pack = test, pack
+        named = [*test.fires, *test.does_not_fire]
+        if not named:
+            raise _BadTest("It names no rule.", "Add 'fires' or 'does_not_fire'.")
+        self.known("rule", named, pack.rules)
+        self.known("param", test.params, pack.params)
+        mentioned = [*test.fires.values(), *test.does_not_fire.values(), *test.adds.values()]
+        self.known("fact", (name for names in mentioned for name in names or ()), test.facts)
+        stages = [stage for stage in pack.stages if any(rule.id in named for rule in stage.rules)]
+        self.nodes = [node for stage in pack.stages for node in stage.nodes()]
+        self.kinds = sorted(
+            {p.kind for stage in stages for rule in stage.rules for p in (*rule.patterns, *rule.unless)}
+        )
+        self.facts = {name: self.fact(name, dict(table)) for name, table in test.facts.items()}
+        values, measures = self.sorted_out(test.given, of_fact=False)
+        self.memory, self.scene = Memory(self.facts.values()), DataScene(measures, self.absent_maps())
+        self.memory.values = values
+        self.events = [event for stage in stages for event in self.run(stage)]
+
+    def known(self, what: str, names: Any, choices: Any) -> None:
+        for name in names:
+            if name not in choices:
+                raise _BadTest(f"Unknown {what} '{name}'.", suggest(name, choices))
+
+    def fact(self, name: str, table: dict[str, Scalar]) -> Fact:
+        kind = str(table.pop("kind", self.kinds[0] if len(self.kinds) == 1 else ""))
+        kinds = {*self.kinds, *(node.kind for node in self.nodes if isinstance(node, x.Aggregate))}
+        if kind not in kinds:
+            raise _BadTest(f"The fact '{name}' needs a 'kind' that these rules match.", suggest(kind, kinds))
+        attributes, measures = self.sorted_out(table, of_fact=True)
+        return Fact(name, kind, attributes, measures)
+
+    def sorted_out(self, table: dict[str, Scalar], *, of_fact: bool) -> tuple[Pinned, dict[str, float]]:
+        """The stored values and the measures in `table`. A key that no rule reads is a mistake."""
+        stored = {n.name: n.type for n in self.nodes if isinstance(n, x.Attribute if of_fact else x.Value)}
+        stored |= {"source": Type.TEXT} if of_fact else {}
+        keys = {measure_key(n) for n in self.nodes if isinstance(n, x.Measure) and bool(measure_owner(n)) == of_fact}
+        values, measures = Pinned(), {}
+        for key, value in table.items():
+            if key not in stored and squeezed(key) not in keys:
+                fix = suggest(squeezed(key), [*stored, *keys]) + " Quote a key that has a comma."
+                raise _BadTest(f"No rule reads '{key}'{' of a fact' if of_fact else ''}.", fix)
+            if key in stored:
+                values[key] = _typed(key, value, stored[key])
+            else:
+                measures[squeezed(key)] = _typed(key, value, Type.NUMBER)
+        return values, measures
+
+    def absent_maps(self) -> set[str]:
+        """Those under `without`, and those that no rule can make without them."""
+        maps = {node.name for node in self.nodes if isinstance(node, x.Voxels) and node.type is Type.MAP}
+        self.known("map", self.test.without, {*maps, *self.pack.resolved.known_sequences})
+        absent, made = set(self.test.without), set[str]()
+        for rule in self.pack.rules.values():
+            writes = {key for step in rule.steps for key in step.writes} & maps
+            if any(node.name in absent for node in rule.inputs):
+                absent |= writes - made
+            else:
+                made |= writes
+                absent -= writes.difference(self.test.without)
+        return absent
+
+    def run(self, stage: Stage) -> list[Record]:
+        scope = Scope({**self.pack.values, **self.test.params}, self.memory, self.scene)
+        if skipped := gate(stage, scope, self.pack.params):
+            return [skipped | {"rule": rule.id, "facts": {}} for rule in stage.rules]
+        return run_stage(stage, scope, self.pack.params, acts=False)
+
+    def of(self, rule: str, fact: str, *, fired: bool) -> list[Record]:
+        """A rule's firings or misses. A tuple of facts goes by its last."""
+        events = (e for e in self.events if e["rule"] == rule and (e["event"] == "fire") == fired)
+        found = [e for e in events if fact == ANY_FACT or [*e["facts"].values()][-1:] in ([fact], [])]
+        return sorted(found, key=lambda event: event.get("nearness", 0))
+
+    def failures(self) -> Iterator[str]:
+        test = self.test
+        for rule, facts in test.fires.items():
+            for fact in facts or [ANY_FACT]:
+                if not self.of(rule, fact, fired=True):
+                    yield f"'{rule}' did not fire{_for(fact)}: {self.why_not(rule, fact)}."
+        for rule, facts in test.does_not_fire.items():
+            for fact in facts or [ANY_FACT]:
+                if fired := self.of(rule, fact, fired=True):
+                    held = "; ".join(map(describe_check, fired[0]["checks"])) or "it has no condition"
+                    yield f"'{rule}' fired{_for(fact or ', '.join(fired[0]['facts'].values()))}: {held}."
+                elif (misses := self.of(rule, fact, fired=False)) and self.is_vacuous(misses[0]):
+                    yield f"'{rule}' stayed silent only for want of a value: {self.why_not(rule, fact)}."
+        for key, expected in test.concludes.items():
+            fact, _, name = key.rpartition(".")
+            self.known("fact", [fact] if fact else [], self.facts)
+            self.known("conclusion", [f".{name}" if fact else name], self.conclusions())
+            default = UNSET[{bool: Type.TRUTH, str: Type.TEXT}.get(type(expected), Type.NUMBER)]
+            found = (self.facts[fact].attributes if fact else self.memory.values).get(name, default)
+            if not _same(found, expected):
+                yield f"{key} is {found}, not {expected}."
+        noted = [effect for event in self.events for effect in event.get("effects", ()) if effect["effect"] == "noted"]
+        for target, facts in test.adds.items():
+            effects = (e for e in noted if e["target"] == target and e["action"] in ("add", "define", "label"))
+            if (added := sorted({fact for effect in effects for fact in effect["facts"]})) != sorted(facts):
+                yield f"'{target}' got {added}, not {sorted(facts)}."
+        flags = sorted({effect["target"] for effect in noted if effect["action"] == "flag"})
+        if test.flags is not None and flags != sorted(test.flags):
+            yield f"The flags are {flags}, not {sorted(test.flags)}."
+
+    def conclusions(self) -> set[str]:
+        return {
+            key for rule in self.pack.rules.values() for step in rule.steps if not step.action for key in step.writes
+        }
+
+    def is_vacuous(self, miss: Record) -> bool:
+        failed = [check for check in miss.get("checks", ()) if not check["passed"]]
+        not_given = self.scene.not_given
+        return bool(failed) and all(
+            None in (c.get("value", 0), c.get("threshold", 0)) and any(text in c["test"] for text in not_given)
+            for c in failed
+        )
+
+    def why_not(self, rule: str, fact: str) -> str:
+        misses = self.of(rule, fact, fired=False)
+        if not misses:
+            return "no given fact has the source and the conclusions that its patterns ask for"
+        miss = misses[0]
+        failed = "; ".join(describe_check(check) for check in miss.get("checks", ()) if not check["passed"])
+        if miss["event"] == "skip":
+            return f"its stage needs {failed}"
+        match miss["reason"]:
+            case "pick":
+                return "it is number {rank} by {by} ({value}), and {keep} are kept".format(**miss["pick"])
+            case "unless":
+                return f"'{min(miss['blocker'].values())}' matches its 'unless'"
+            case "missing":
+                return f"it needs {', '.join(miss['missing'])}"
+        return f"it needs {failed or 'a ' + miss['kind']}"
+
+
+def _for(fact: str) -> str:
+    return f" for {fact}" if fact else ""
+
+
+def _typed(key: str, value: Scalar, kind: Type) -> Any:
+    if value is None:
+        return UNSET[kind]
+    try:
+        if kind is Type.TRUTH and not isinstance(value, bool):
+            raise ValueError
+        return float(value) if kind is Type.NUMBER else value if kind is Type.TRUTH else str(value)
+    except ValueError:
+        raise _BadTest(
+            f"'{key}' is {value!r}.", f"Give {'a number' if kind is Type.NUMBER else 'true or false'}."
+        ) from None
+
+
+def _same(found: Any, expected: Scalar) -> bool:
+    if isinstance(found, float) and not isinstance(expected, bool | str):
+        return x.is_missing(found) if expected is None else isclose(found, expected, rel_tol=1e-3)
+    return bool(found == expected)

@@ -1,0 +1,1 @@
+"""Helps people who write packs."""

@@ -1,0 +1,121 @@
+"""The rules commands."""
+
+import json
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tumorules.runner.cli import options
+from tumorules.runner.cli.terminal import say
+
+rules = typer.Typer(help="List, write, check and test packs.", no_args_is_help=True, rich_markup_mode=None)
+Packs = Annotated[
+    list[str] | None, typer.Argument(metavar="[PACK]...", help="Shipped names or files. By default, all shipped packs.")
+]
+
+
+@rules.command("list")
+def list_packs() -> None:
+    """List the shipped packs, and the real data that each has been checked on."""
+    from tumorules.kb.sentences import describe_head
+    from tumorules.runner.packs import LIBRARY, load_pack
+
+    say("\n\n".join(describe_head(load_pack(name)) for name in LIBRARY.names()))
+    say(f"\nShared stages for `include`: {', '.join(LIBRARY.names('shared'))}")
+
+
+@rules.command()
+def show(
+    pack: Annotated[str, typer.Argument(metavar="PACK", help="A shipped name or a file.")],
+    as_yaml: Annotated[bool, typer.Option("--yaml", help="Print one YAML file that needs no other.")] = False,
+    settings: options.Settings = None,
+) -> None:
+    """Print a pack, with all that it extends and includes, as sentences."""
+    from tumorules.kb.sentences import describe_pack
+    from tumorules.kb.source import dump_yaml
+    from tumorules.runner.packs import find_rules, load_pack
+
+    loaded = load_pack(find_rules(pack), options.parse_settings(settings))
+    say(dump_yaml(loaded.data).rstrip() if as_yaml else describe_pack(loaded))
+
+
+@rules.command()
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Writes NAME.yaml and NAME.tests.yaml.")],
+    parent: Annotated[str, typer.Option("--from", metavar="PACK", help="The pack to extend.")] = "glioma",
+) -> None:
+    """Start a pack that extends another."""
+    from tumorules.runner.authoring.new_pack import new_pack
+
+    pack, tests = new_pack(name, parent)
+    say(f"Wrote {pack} and {tests}. Use it with --pack {pack}.")
+
+
+@rules.command()
+def check(packs: Packs = None) -> None:
+    """Report mistakes with file, line and a fix. Exit status 2 if a pack does not load, and 1 for other findings."""
+    from tumorules.kb.errors import PackError
+    from tumorules.kb.lint import lint
+    from tumorules.runner.packs import LIBRARY, find_rules, load_pack
+    from tumorules.runner.vocabulary.registry import vocabulary
+
+    status = 0
+    for name in packs or LIBRARY.names():
+        try:
+            pack = load_pack(find_rules(name))
+        except PackError as error:
+            say(str(error))
+            status = 2
+            continue
+        problems = lint(pack, vocabulary())
+        say("\n".join(map(str, problems)) or f"{name}: {len(pack.rules)} rules, no problems.")
+        status = max(status, bool(problems))
+    raise typer.Exit(status)
+
+
+@rules.command("test")
+def run_rule_tests(packs: Packs = None) -> None:
+    """Run the tests in PACK.tests.yaml, and report which rules they cover. Fails if there are none."""
+    from tumorules.runner.authoring.rule_tests import file_of_tests, run_tests, shipped_files
+    from tumorules.runner.packs import LIBRARY, find_rules
+
+    has_failed = False
+    named = [find_rules(name.replace(".tests.yaml", ".yaml")) for name in packs or ()]
+    for path in named or shipped_files():
+        outcome, name = run_tests(path), LIBRARY.display(path)
+        coverage = outcome.coverage
+        if not outcome.tests:
+            if named or coverage.rules:
+                say(f"{name} has no tests. Write some in {Path(name).with_name(file_of_tests(path).name)}.")
+                has_failed = True
+            continue
+        for failure in outcome.failures:
+            say(str(failure))
+        say(
+            f"{name}: {outcome.tests - outcome.failed} passed, {outcome.failed} failed; {coverage.covered} of its "
+            f"{len(coverage.rules)} deciding rules have a firing and a non-firing test."
+        )
+        for kind, untested in (("firing", coverage.without_firing), ("non-firing", coverage.without_silence)):
+            if untested:
+                say(f"  No {kind} test: {', '.join(untested)}")
+        has_failed |= outcome.failed > 0
+    raise typer.Exit(int(has_failed))
+
+
+for _name in ("diff", "tune"):
+    if find_spec(f"tumorules.runner.cli.rules_{_name}"):
+        rules.command(_name)(getattr(import_module(f"tumorules.runner.cli.rules_{_name}"), _name))
+
+
+@rules.command()
+def schema(
+    as_markdown: Annotated[bool, typer.Option("--markdown", help="Print the rule reference instead.")] = False,
+) -> None:
+    """Print the JSON Schema of a pack, with which editors complete and validate it."""
+    from tumorules.kb.reference import json_schema, markdown
+    from tumorules.runner.vocabulary.registry import vocabulary
+
+    say(markdown(vocabulary()).rstrip() if as_markdown else json.dumps(json_schema(vocabulary()), indent=2))
