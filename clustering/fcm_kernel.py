@@ -10,8 +10,12 @@ Every r lies in [0, 1], so nothing overflows; a point on a center needs no speci
 costs one power for each point and cluster. Loops run over a whole block, padded if need be, so that they vectorize.
 """
 
+from typing import Any
+
 import numpy as np
-from numba.extending import register_jitable
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import types
+from numba.extending import intrinsic, register_jitable
 
 from tumorules.clustering.execution import BLOCK, BLOCKS_PER_CHUNK, kernel
 from tumorules.clustering.inputs import Doubles, Labels, Singles
@@ -24,6 +28,8 @@ OBJECTIVE, MASS, PULL = 0, 1, 2
 f32 = np.float32
 _ZERO, _ONE, _TINY, _HUGE = f32(0), f32(1), f32(1e-36), f32(3e38)
 _LINE = 64  # bytes
+_LINES_PER_BLOCK = 4 * BLOCK // _LINE
+_CACHED_VALUES = 1 << 18  # Fewer stay in the L2 cache, where prefetching only costs time.
 _NEGLIGIBLE = f32(1e-18)
 _SQRT_HALF_BITS = 0x3F3504F3
 # Chebyshev fits of log2(1 + t) / t on [sqrt(1/2) - 1, sqrt(2) - 1], and of (2**t - 1) / t on [-1/2, 1/2].
@@ -48,6 +54,22 @@ def _power(base: np.float32, exponent: np.float32) -> np.float32:
     return power if (logarithm > f32(-110)) & (base > _ZERO) else _ZERO
 
 
+def _emit_prefetch(_typing: Any, address: Any) -> Any:
+    """Ask for the cache line at an address without waiting for it. An address past an array's end is harmless."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer, integer = ir.IntType(8).as_pointer(), ir.IntType(32)
+        signature = ir.FunctionType(ir.VoidType(), [pointer, integer, integer, integer])
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0i8", fnty=signature)
+        read, near, data = integer(0), integer(2), integer(1)
+        builder.call(function, [builder.inttoptr(arguments[0], pointer), read, near, data])
+
+    return types.void(types.int64), generate
+
+
+_prefetch: Any = intrinsic(_emit_prefetch)
+
+
 @kernel
 def sweep(
     first_chunk: int,
@@ -68,6 +90,7 @@ def sweep(
     features, count = rows.shape
     clusters, padded = centers.shape
     exponent, minus_m = f32(1 / (fuzzifier - 1)), f32(-fuzzifier)
+    lines_per_cluster = -(-_LINES_PER_BLOCK // clusters) if rows.size > _CACHED_VALUES else 0
     # Numba aligns arrays to only half a cache line, where every 512-bit load would touch two lines.
     height = 4 + padded + 2 * clusters
     memory = np.empty(height * BLOCK + _LINE // 4, f32)
@@ -90,6 +113,13 @@ def sweep(
             nearest[k], total[k] = _HUGE, _ZERO
 
         for i in range(clusters):
+            # Fetch the next block a few lines at a time, while this one keeps the arithmetic busy.
+            for line in range(i * lines_per_cluster, min((i + 1) * lines_per_cluster, _LINES_PER_BLOCK)):
+                ahead = ((block + 1) * _LINES_PER_BLOCK + line) * _LINE
+                for feature in range(features):
+                    _prefetch(np.int64(rows.ctypes.data) + feature * rows.strides[0] + ahead)
+                if len(weights):
+                    _prefetch(np.int64(weights.ctypes.data) + ahead)
             for g in range(0, padded, GROUP):
                 x0, x1, x2, x3, q = x[g], x[g + 1], x[g + 2], x[g + 3], terms[i]
                 v0, v1, v2, v3 = centers[i, g], centers[i, g + 1], centers[i, g + 2], centers[i, g + 3]
