@@ -17,6 +17,8 @@ from tumorules.kb.errors import InputError
 from tumorules.kb.memory import LimitError
 
 OPERATORS = {"<": "$lt", "<=": "$lte", ">": "$gt", ">=": "$gte", "!=": "$neq"}
+# Always matches: `delete_state` frees two pointers that are uninitialized until some match has been read.
+SENTINEL = {"pattern": -1}
 _LOCK = Lock()  # rulesets are shared, and hold facts between two calls
 
 
@@ -47,14 +49,16 @@ def find_matches(candidates: Sequence[Sequence[int]], tests: Sequence[Test]) -> 
         _encode(number, test, facts)
     if not all(facts):
         return []
-    messages = [fact for group in facts for fact in group.values()]
+    messages = [*(fact for group in facts for fact in group.values()), dict(SENTINEL)]
     for number, message in enumerate(messages):
         message["id"] = number
     shape = tuple((test.pattern, test.symbol, test.other) for test in tests)
     with _LOCK:
         results = _run(_ruleset(len(candidates), shape), json.dumps(messages))
     names = [f"p{pattern}" for pattern in range(len(candidates))]
-    return sorted([tuple([result["match"][name]["index"] for name in names]) for result in results])
+    return sorted(
+        [tuple([result["match"][name]["index"] for name in names]) for result in results if "match" in result]
+    )
 
 
 def _passing_alone(pattern: int, indices: Sequence[int], tests: Sequence[Test]) -> list[int]:
@@ -99,7 +103,9 @@ def _ruleset(patterns: int, shape: tuple[tuple[int, str, int], ...]) -> int:
         operands = {key: 0 if other == pattern else {f"p{other}": key}}
         clauses[pattern].append(operands if symbol == "==" else {OPERATORS[symbol]: operands})
     parts = [{f"p{pattern}": {"$and": tests} if len(tests) > 1 else tests[0]} for pattern, tests in enumerate(clauses)]
-    return int(_engine().create_ruleset("rule", json.dumps({"match": {"all": parts}})))
+    return int(
+        _engine().create_ruleset("rule", json.dumps({"match": {"all": parts}, "sentinel": {"all": [{"s": SENTINEL}]}}))
+    )
 
 
 def _run(ruleset: int, messages: str) -> Any:
