@@ -1,5 +1,6 @@
 """Bringing each sequence onto the reference grid, with no more change than it needs."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from tumorules.kb.errors import InputError
 from tumorules.runner.exams.agreement import Comparison
 from tumorules.runner.exams.choose import TRUST
-from tumorules.runner.exams.exam import Step
+from tumorules.runner.exams.exam import Motion, Step
 from tumorules.runner.exams.resample import resample_signal, same_grid
 from tumorules.runner.exams.volume import Affine, Volume
 
@@ -28,6 +29,15 @@ _MIN_OVERLAP = 0.25
 _MIN_INFORMATION_BITS = 0.06  # unrelated images reach about 0.02 by chance
 
 
+@dataclass(frozen=True)
+class Aligned:
+    """A sequence's voxels on the reference grid, and what was done to them."""
+
+    voxels: NDArray[Any]
+    steps: tuple[Step, ...] = ()
+    motion: Motion | None = None
+
+
 class Aligner:
     """Puts sequences on the grid of one reference. It can be used from several threads."""
 
@@ -37,8 +47,7 @@ class Aligner:
         self._trust = trust
         self._comparison = Comparison(reference)
 
-    def align(self, role: str, name: str, volume: Volume) -> tuple[NDArray[Any], list[Step]]:
-        """The sequence's voxels on the reference grid, and what was done to them."""
+    def align(self, role: str, name: str, volume: Volume) -> Aligned:
         shape, affine = self._reference.voxels.shape, self._reference.affine
         can_register = _is_solid(volume) and _is_solid(self._reference)
         motion, steps = self._find_motion(role, volume) if can_register else (np.eye(4), [])
@@ -54,11 +63,12 @@ class Aligner:
                 f"Check both files. {TRUST}"
             )
         if not steps and same_grid(volume, shape, affine):
-            return volume.voxels, []
+            return Aligned(volume.voxels)
+        moved = Motion(role, volume.voxels.shape, volume.affine, motion) if steps else None
         because = "It was registered." if steps else f"Its grid is not that of {self._role}."
         sizes = {f"from_{axis}_mm": float(size) for axis, size in zip("ijk", volume.spacing, strict=True)}
         steps.append(Step("resample", role, because, _rounded(sizes | {"coverage": overlap})))
-        return resample_signal(volume, shape, motion @ affine), steps
+        return Aligned(resample_signal(volume, shape, motion @ affine), tuple(steps), moved)
 
     def _find_motion(self, role: str, volume: Volume) -> tuple[Affine, list[Step]]:
         comparison, still = self._comparison, np.eye(4)

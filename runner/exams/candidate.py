@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tumorules.runner.exams.dicom_series import Series
 
 _FORMATS = {
-    "NIfTI": (".nii.gz", ".nii"),
+    "NIfTI": (".nii.gz", ".nii", ".hdr"),
     "ITK": (".nrrd", ".nhdr", ".mha", ".mhd"),
     "picture": (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp"),
 }
@@ -47,6 +47,8 @@ class Candidate:
             from tumorules.runner.exams.itk import detached_voxels
 
             return (self.path, *detached_voxels(self.path))
+        if self.path.suffix == ".hdr":
+            return (self.path, self.path.with_suffix(".img"))
         return (self.path,)
 
     @property

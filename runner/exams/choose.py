@@ -128,6 +128,8 @@ def _check_folder(input: Location | None, found: Discovery, fits: dict[str, list
         if len(candidates) > 1
     ]
     if problems:
+        if len(problems) > 1:
+            problems.append("If this folder holds several exams, give one of them, or use 'tumorules batch'.")
         raise InputError("\n".join(problems))
 
 

@@ -97,7 +97,9 @@ def _candidate(series: Series, root: Path, has_own_folder: bool) -> Candidate:
         path, name = folder, place or "."
     else:
         path, name = folder, f"{place or '.'}#{series.number}"
-    names = [first.acquisition.description, folder.name if place and has_own_folder else ""]
+    # In the name of a DICOM folder, "enhanced" can be the multi-frame format rather than contrast.
+    folder_name = folder.name.lower().replace("enhanced", "") if place and has_own_folder else ""
+    names = [first.acquisition.description, folder_name]
     verdict = _reason_to_skip(series) or judge([name for name in names if name], first.acquisition)
     return Candidate(path, name, verdict.role, verdict.reason, first.patient, series)
 

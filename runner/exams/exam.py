@@ -37,6 +37,16 @@ class Frame:
 
 
 @dataclass(frozen=True)
+class Motion:
+    """How a registered sequence lay against the reference, so that a mask drawn on it can move with it."""
+
+    sequence: str
+    shape: tuple[int, ...]  # this and the affine are those of the sequence's own file
+    affine: NDArray[np.float64]
+    matrix: NDArray[np.float64]  # a place in the reference to the same place in the sequence, in RAS mm
+
+
+@dataclass(frozen=True)
 class Exam:
     """Sequences and masks, each of shape (i, j, k) in the index order of the reference file.
 
@@ -53,6 +63,7 @@ class Exam:
     has_spacing: bool = True  # False when the affine holds only a placeholder of 1 per pixel
     dicom_files: tuple[Path, ...] = ()  # the reference series, if it is DICOM
     dicom_frames: tuple[Frame, ...] = ()  # its slices, one for each k
+    motions: tuple[Motion, ...] = ()
 
     @property
     def shape(self) -> tuple[int, ...]:

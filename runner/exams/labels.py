@@ -11,7 +11,7 @@ from tumorules.runner.exams.choose import Location
 from tumorules.runner.exams.discover import find_named
 from tumorules.runner.exams.exam import Exam
 from tumorules.runner.exams.naming import LABELS
-from tumorules.runner.exams.resample import Shape, resample_labels
+from tumorules.runner.exams.resample import Shape, resample_labels, same_grid
 from tumorules.runner.exams.volume import Affine, Volume, is_flat
 
 _MAX_LABEL = 65535
@@ -22,15 +22,24 @@ def read_labels(path: Location, grid: Exam | tuple[Shape, Affine]) -> NDArray[An
 
     Values are rounded and otherwise kept, so a black and white picture gives 0 and 255.
     """
-    shape, affine = (grid.shape, grid.affine) if isinstance(grid, Exam) else grid
     file = find_named(Path(path), LABELS)
     volume = file.load(as_labels=True)
-    if file.path.suffix.lower() in (".jpg", ".jpeg"):  # compression leaves faint values around every edge
-        volume = Volume(np.where(volume.voxels > 127, 255, 0), volume.affine, has_spacing=False)
-    return place_labels(volume, (*shape, 1)[:3], affine, file.name)
+    if isinstance(grid, Exam):
+        return place_labels(volume, grid, file.name)[0]
+    return _place(volume, (*grid[0], 1)[:3], grid[1], file.name)
 
 
-def place_labels(volume: Volume, shape: Shape, affine: Affine, name: str) -> NDArray[Any]:
+def place_labels(volume: Volume, exam: Exam, name: str) -> tuple[NDArray[Any], str]:
+    """The labels on the exam's grid, and why they had to be resampled, if they had."""
+    affine, because = exam.affine, ""
+    if not exam.is_image and not same_grid(volume, exam.shape, affine):
+        because = "Its grid is not that of the reference."
+        if motion := next((each for each in exam.motions if same_grid(volume, each.shape, each.affine)), None):
+            affine, because = motion.matrix @ affine, f"It is on the grid of {motion.sequence}, and moves with it."
+    return _place(volume, exam.shape, affine, name), because
+
+
+def _place(volume: Volume, shape: Shape, affine: Affine, name: str) -> NDArray[Any]:
     labels = volume.voxels
     if labels.dtype.kind == "f":
         labels = np.rint(np.nan_to_num(labels, posinf=0, neginf=0))

@@ -49,9 +49,10 @@ _T1 = _words(r"t1|mp ?rage|mpr age|f?spgr|bravo")
 _T2 = _words("t2")
 _PD = _words(r"pdw?(?! ?\d\d)|proton(?: ?density)?")  # PD_017 is a participant
 _AGENT = r"contrast|gd|gad|gado|gadolinium|ce|km|enh|enhanced"
-_CONTRAST = _words(rf"(?:post)?(?:{_AGENT})|post|t1 c|c t1|postc")
+_CONTRAST = _words(rf"(?:post)?(?:{_AGENT})|post|t1 c|postc")
 _NO_CONTRAST = _words(rf"(?:pre|non?|wo|w o|without|un) ?(?:{_AGENT})|pre|t1 n|native")
 _NOT_ABOUT_CONTRAST = _words(r"(?:pre|post) ?(?:op|operative|surgery|treatment|tx|rt|processed)")
+_REGISTERED_TO = re.compile(r"(\b(?:t[12]|flair|pd)\b.*?) (?:to|in|on|reg|coreg) (?:t[12]|flair)\b.*")  # T2_to_T1
 _BIDS_ENTITY = re.compile(r"(?<![a-z])(?:sub|ses|run|space|task)-[a-z0-9]+(?=_)")
 _PATIENT = re.compile(
     r"(?<![a-z])(?:sub-[a-z0-9]+|(?:subject|sub|patient|pat|case)[-_ ]?\d+|brats[^/]*\d(?=[-_](?:t[12]|flair)))"
@@ -107,7 +108,9 @@ def judge(names: list[str], acquisition: Acquisition) -> Verdict:
     if verdict.role == "t1" and not any(_NO_CONTRAST.search(text) for text in texts):
         if acquisition.contrast_agent:
             return Verdict("t1c", f"{verdict.reason}, and a contrast agent is recorded")
-        if found := next(filter(None, map(_CONTRAST.search, texts)), None):
+        # Next to a name that says t1, a folder called "post" may as well be a later visit.
+        telling = [text for text, each in zip(texts, by_name, strict=False) if verdict is timing or each.role == "t1c"]
+        if found := next(filter(None, map(_CONTRAST.search, telling)), None):
             return Verdict("t1c", f"{verdict.reason}, and a name has '{found[0]}'")
     return verdict
 
@@ -143,6 +146,6 @@ def _normalize(name: str) -> str:
     """Lowercase words between single spaces, with t1 and t2 set apart from what is glued to them."""
     text = _BIDS_ENTITY.sub(" ", name.lower())
     text = re.sub(r"\+ ?c(?![a-z])|(?<![a-z])c ?\+|(?<![a-z])w/ ?c(?![a-z])", " contrast ", text.replace("*", " star "))
-    text = _WEIGHTING.sub(lambda found: f" {found[1] or ''} {found[2]} ", text)
+    text = _WEIGHTING.sub(lambda found: f" {'ce' if found[1] == 'c' else found[1] or ''} {found[2]} ", text)
     text = _NOT_ABOUT_CONTRAST.sub(" ", re.sub(r"[^a-z0-9]+", " ", text))
-    return " ".join(text.split())
+    return _REGISTERED_TO.sub(r"\1", " ".join(text.split()))

@@ -23,6 +23,8 @@ def nifti_shape(path: Path) -> tuple[int, ...]:
 def read_nifti(path: Path, name: str) -> Volume:
     """nibabel reads the header. The voxels are inflated by isal straight into their array, which is much faster."""
     image: Any = nibabel.load(path)
+    if path.suffix.lower() == ".hdr":  # its voxels are in an .img file
+        return from_nibabel(image, name)
     shape = checked_shape(image.shape, name)
     stored = image.dataobj
     raw = np.empty(math.prod(shape) * stored.dtype.itemsize, np.uint8)

@@ -15,7 +15,7 @@ from tumorules.runner.exams.volume import LPS_TO_RAS, LUMA, MAX_PIXELS, Volume, 
 def read_picture(path: Path, name: str, *, as_labels: bool = False) -> Volume:
     """Gray values, the way up that a viewer shows them. Transparent pixels are black.
 
-    With `as_labels`, a palette image gives its indices instead of their colors.
+    With `as_labels`, a palette image gives its indices instead of their colors, and a JPEG is black or white.
     """
     try:
         # Given a path, Pillow maps an uncompressed TIFF into memory and then gets its orientation wrong.
@@ -33,6 +33,8 @@ def read_picture(path: Path, name: str, *, as_labels: bool = False) -> Volume:
         else:
             black = Image.new("RGBA", upright.size, "black")
             pixels = np.array(Image.alpha_composite(black, upright.convert("RGBA")).convert("L"))
+    if as_labels and opened.format == "JPEG":  # compression leaves faint values around every edge
+        pixels = (pixels > 127) * np.uint8(255)
     pixels = pixels.astype(pixels.dtype.newbyteorder("="), copy=False)
     return Volume(pixels.T[:, :, None], LPS_TO_RAS.copy(), has_spacing=False)
 

@@ -13,17 +13,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tumorules.kb.errors import InputError
-from tumorules.runner.exams.align import Aligner
+from tumorules.runner.exams.align import Aligned, Aligner
 from tumorules.runner.exams.background import zero_background
 from tumorules.runner.exams.candidate import Candidate
 from tumorules.runner.exams.choose import TRUST, Files, Location, choose, is_single_image
 from tumorules.runner.exams.exam import Exam, Source, Step
 from tumorules.runner.exams.labels import place_labels, read_labels
 from tumorules.runner.exams.naming import MASKS
-from tumorules.runner.exams.resample import same_grid
 from tumorules.runner.exams.volume import LPS_TO_RAS, Volume, check_volume, hash_files, hash_volume
 
 __all__ = ["is_single_image", "read_exam", "read_labels", "reference_of"]
+
+_REFERENCE_ORDER = ("t1c", "flair", "t2", "t1", "pd", "image")
 
 
 @dataclass(frozen=True)
@@ -58,42 +59,33 @@ def read_exam(
         if not trust:
             _check_distinct(scans)
 
-        placed: dict[str, tuple[NDArray[Any], list[Step]]] = {
-            role: (each.volume.voxels, []) for role, each in scans.items()
-        }
+        placed = {role: Aligned(each.volume.voxels) for role, each in scans.items()}
         if len(scans) > 1 and not reference.is_flat:
-            aligner = Aligner(reference_role, reference, trust=trust)
+            align = Aligner(reference_role, reference, trust=trust).align
             others = [role for role in scans if role != reference_role]
-            placed.update(
-                zip(
-                    others,
-                    pool.map(lambda role: aligner.align(role, scans[role].name, scans[role].volume), others),
-                    strict=True,
-                )
-            )
-    steps = [step for role in scans for step in (*scans[role].steps, *placed[role][1])]
-    masks = {}
-    for role in (role for role in MASKS if role in inputs):
-        masks[role] = _place_mask(role, inputs[role], reference)
-        if not reference.is_flat and not same_grid(inputs[role].volume, reference.voxels.shape, reference.affine):
-            steps.append(Step("resample", role, f"Its grid is not that of {reference_role}."))
-    origin = chosen[reference_role]
-    return Exam(
-        sequences={role: voxels for role, (voxels, _) in placed.items()},
+            jobs = {role: pool.submit(align, role, scans[role].name, scans[role].volume) for role in others}
+            placed |= {role: job.result() for role, job in jobs.items()}
+    series = chosen[reference_role].series if isinstance(chosen[reference_role], Candidate) else None
+    exam = Exam(
+        sequences={role: each.voxels for role, each in placed.items()},
         affine=reference.affine,
-        masks=masks,
         sources={role: each.source for role, each in inputs.items()},
-        steps=tuple(steps),
+        steps=tuple(step for role in scans for step in (*scans[role].steps, *placed[role].steps)),
         is_image=reference.is_flat,
         has_spacing=reference.has_spacing,
-        dicom_files=origin.files if isinstance(origin, Candidate) and origin.series else (),
-        dicom_frames=origin.series.frames if isinstance(origin, Candidate) and origin.series else (),
+        dicom_files=series.files if series else (),
+        dicom_frames=series.frames if series else (),
+        motions=tuple(motion for role in _REFERENCE_ORDER if role in placed and (motion := placed[role].motion)),
     )
+    for role in MASKS:
+        if role in inputs:
+            exam = _add_mask(exam, role, inputs[role])
+    return exam
 
 
 def reference_of(roles: Collection[str]) -> str:
     """The sequence whose grid the exam and its segmentation take."""
-    return next(role for role in ("t1c", "flair", "t2", "t1", "pd", "image") if role in roles)
+    return next(role for role in _REFERENCE_ORDER if role in roles)
 
 
 @contextmanager
@@ -173,11 +165,10 @@ def _same_content(first: NDArray[Any], second: NDArray[Any]) -> bool:
     )
 
 
-def _place_mask(role: str, given: _Input, reference: Volume) -> NDArray[np.bool_]:
-    voxels = np.nan_to_num(given.volume.voxels)
-    # A probability map counts from one half, a JPEG from mid-gray, and anything else from above 0.
-    is_jpeg = given.source.name.lower().endswith((".jpg", ".jpeg"))
-    marked = voxels > 127 if is_jpeg else voxels >= 0.5
+def _add_mask(exam: Exam, role: str, given: _Input) -> Exam:
+    marked = given.volume.voxels >= 0.5  # so that a probability map counts from one half
     if role == "mask" and not marked.any():
         raise InputError(f"The brain mask {given.name} marks nothing. Give one that is 1 inside the brain.")
-    return place_labels(replace(given.volume, voxels=marked), reference.voxels.shape, reference.affine, given.name) > 0
+    labels, because = place_labels(replace(given.volume, voxels=marked), exam, given.name)
+    steps = (Step("resample", role, because),) if because else ()
+    return replace(exam, masks=exam.masks | {role: labels > 0}, steps=exam.steps + steps)

@@ -59,6 +59,15 @@ def test_a_moved_sequence_is_brought_back_and_the_trace_says_so(head, degrees, m
     assert not exam.sequences["flair"][~head.brain].any()
 
 
+def test_a_mask_drawn_on_a_moved_sequence_moves_with_it(head):
+    t1c, flair = pair(head, stripped=False)
+    elsewhere = motion(15, 12) @ head.affine
+    files = {"t1c": (t1c, head.affine), "flair": (flair, elsewhere), "mask": (head.brain.astype(np.uint8), elsewhere)}
+    exam = read_exam(None, {role: nibabel.Nifti1Image(*parts) for role, parts in files.items()})
+    assert np.count_nonzero(exam.masks["mask"] != head.brain) < 0.01 * head.brain.sum()
+    assert "moves with it" in exam.steps[-1].because
+
+
 def test_motion_that_one_brain_mask_hides_is_found(head):
     flair = moved(head.sequences["flair"], head.affine, motion(5, 6), "voxels").voxels
     exam = read(head, head.sequences["t1c"] * head.brain, Volume(np.maximum(flair, 1) * head.brain, head.affine))

@@ -4,10 +4,10 @@ from tumorules.runner.exams.naming import Acquisition, judge, judge_name, names_
 
 NAMES = {
     "t1": "T1|BraTS-GLI-00001-000-t1n|sub-PD01_ses-post_T1w|t1_pre|T1 pre-contrast|Ax T1 FLAIR|MPRAGE|sT1W_3D_TFE|3DT1"
-    "|postop_t1|T1 w/o contrast|t1_masked|PD_017_T1|VSD.Brain.XX.O.MR_T1.54513|t1_no_gd|t1_fl2d_tra",
+    "|postop_t1|T1 w/o contrast|t1_masked|PD_017_T1|VSD.Brain.XX.O.MR_T1.54513|t1_no_gd|case_C_t1|reg_t1|t1_fl2d_tra",
     "t1c": "t1c|Brats18_2013_2_1_t1ce|T1_post|T1post|sub-01_ce-gadolinium_T1w|T1Gd|AX T1 +C|T1wCE|ceT1|t1_mprage_KM"
     "|pre_op_T1_gad|POST AX SPGR|T1-contrast|VSD.Brain.XX.O.MR_T1c.54514|postcontrast_t1|T1 C+|CT1",
-    "t2": "T2|BraTS-GLI-00001-000-t2w|sub-01_T2w|t2_tse_tra|eT2W_TSE|AX T2 POST",
+    "t2": "T2|BraTS-GLI-00001-000-t2w|sub-01_T2w|t2_tse_tra|eT2W_TSE|AX T2 POST|T2_to_T1c",
     "flair": "FLAIR|BraTS-GLI-00001-000-t2f|Ax T2 FLAIR|t2_tirm_tra_dark-fluid|T2FLAIR|3DFlair|flair_post",
     "pd": "pd|sub-01_PDw|proton_density",
     "labels": "seg|BraTS2021_00003_seg|t1_seg|flair_mask|tumormask|T1c-label|VSD.Brain_3more.XX.O.OT.54517|truth",
@@ -41,6 +41,11 @@ def test_usual_names(name, role):
 )
 def test_names_and_tags_together(name, acquisition, role):
     assert judge([name], acquisition).role == role
+
+
+def test_a_folder_called_post_does_not_make_t1_a_contrast_scan():
+    assert judge(["t1", "post"], Acquisition()).role == "t1"
+    assert judge(["t1", "T1_post"], Acquisition()).role == "t1c"
 
 
 def test_an_entry_that_says_none_is_no_contrast_agent():

@@ -43,6 +43,11 @@ def test_nifti_variants_read_alike(tmp_path, image):
         assert np.allclose(exam.affine, AXIAL, atol=1e-4)
 
 
+def test_a_nifti_pair(tmp_path):
+    nibabel.save(nibabel.Nifti1Pair(block(), AXIAL), tmp_path / "t2.hdr")
+    assert np.array_equal(read_exam(tmp_path).sequences["t2"], block())
+
+
 @pytest.mark.parametrize("extension", ["nrrd", "nhdr", "mha", "mhd"])
 def test_itk_formats_land_where_nifti_does(tmp_path, extension):
     image = sitk.ReadImage(write_nifti(tmp_path / "source.nii", block(), SAGITTAL))
