@@ -102,6 +102,8 @@ def _ruleset(patterns: int, shape: tuple[tuple[int, str, int], ...]) -> int:
         key = f"t{number}"
         operands = {key: 0 if other == pattern else {f"p{other}": key}}
         clauses[pattern].append(operands if symbol == "==" else {OPERATORS[symbol]: operands})
+    for later in clauses[1:]:  # always true: when the last join of an `$and` fails, the engine reads past its end
+        later.append({"$gt": {"pattern": {"p0": "pattern"}}})
     parts = [{f"p{pattern}": {"$and": tests} if len(tests) > 1 else tests[0]} for pattern, tests in enumerate(clauses)]
     return int(
         _engine().create_ruleset("rule", json.dumps({"match": {"all": parts}, "sentinel": {"all": [{"s": SENTINEL}]}}))
