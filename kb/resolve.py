@@ -1,9 +1,12 @@
 """Merges a pack with everything that it extends and includes."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
+
+from pydantic import ValidationError
 
 from tumorules.kb import limits, schema
 from tumorules.kb.errors import InputError, PackError, Problem, suggest
@@ -148,10 +151,12 @@ class _Resolver:
 
     def read(self, path: Path, text: str | None) -> tuple[schema.PackFile, Spot]:
         self.files.append(path)
-        data, spot = parse_yaml(read_text(path) if text is None else text, self.library.display(path), self.problems)
+        duplicates: list[Problem] = []
+        data, spot = parse_yaml(read_text(path) if text is None else text, self.library.display(path), duplicates)
         # Saying no more keeps `include` from quoting other YAML files in its errors.
         if not isinstance(data, dict) or "format" not in data:
             raise self.fatal(spot, "This is not a pack.", f"A pack starts with the line 'format: {schema.FORMAT}'.")
+        self.problems += duplicates
         if str(data["format"]) != str(schema.FORMAT):
             fix = f"This release reads format {schema.FORMAT}. Upgrade tumorules if the pack is newer."
             raise self.fatal(spot / "format", "The pack has another format version.", fix)
@@ -227,8 +232,28 @@ class _Resolver:
 
 
 def _salvage(data: dict[str, Any]) -> schema.PackFile | None:
-    """The file without its unknown keys, if those are all that is wrong with its shape."""
+    """The file without its bad keys, if what is left still has the shape of a pack."""
+    data = deepcopy(data)
     try:
-        return schema.PackFile.model_validate(data, extra="ignore")
-    except ValueError:
-        return None
+        schema.PackFile.model_validate(data)
+    except ValidationError as error:
+        for path in (detail["loc"] for detail in error.errors()):
+            if path[:1] == ("params",) and path[2:] in ((), ("value",)) and len(path) > 1:
+                data["params"][path[1]] = {"value": 1, "doc": "Stands in, so that its uses are no mistakes."}
+            elif owner := _owner_of_last_key(data, path):
+                del owner[0][owner[1]]
+    return validate(schema.PackFile, data, Spot("", {}), [])
+
+
+def _owner_of_last_key(value: Any, path: tuple[str | int, ...]) -> tuple[dict[Any, Any], str | int] | None:
+    """The mapping and the key that hold the bad value; None if that would drop a whole stage or rule."""
+    owner = None
+    for key in path:
+        if isinstance(value, dict):
+            if key not in value:
+                return None
+            owner = value, key
+        elif not isinstance(value, list) or not isinstance(key, int) or key >= len(value):
+            break
+        value = value[key]  # type: ignore[index]
+    return None if owner and owner[1] in ("stages", "rules", "labels", "params", "extends") else owner

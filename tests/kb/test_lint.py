@@ -1,0 +1,58 @@
+import pytest
+
+from tumorules import load_pack
+from tumorules.kb.lint import lint
+from tumorules.runner.vocabulary.registry import vocabulary
+
+PACK = """
+params:
+  least: {value: 3}
+stages:
+  - name: first
+    rules:
+      - {id: find, because: Test., then: [{split: {voxels: flair > least, as: bright}}]}
+      - {id: judge, because: Test., when: {r: region where CONDITION}, then: [{label: {voxels: r, as: tumor}}]}
+  - name: second
+    scope: slice
+    rules:
+      - {id: later, because: Test., then: [{split: {voxels: signal, as: late}}, {define: {halo: signal}}]}
+      - {id: level, because: Test., then: [{measure: {top: signal.flair.max}}]}
+"""
+
+
+def findings(write_pack, text):
+    return "\n".join(map(str, lint(load_pack(write_pack(text)), vocabulary())))
+
+
+@pytest.mark.parametrize(
+    "condition", ["volume > 1 and volume < 2", "volume >= 1 and volume <= 1", "least > 9 and volume > 0"]
+)
+def test_a_sound_pack_has_no_findings(write_pack, condition):
+    assert findings(write_pack, PACK.replace("CONDITION", condition)) == ""
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        (
+            "volume > least and r.volume < 2",
+            "pack.yaml:10: The rule 'judge' can never fire: volume > least contradicts",
+        ),
+        ("volume > 1 and 1 >= volume", "contradicts"),
+        ('source == "bright" and source != "bright"', "contradicts"),
+        ("volume > 1 and not volume > 1", "contradicts"),
+        ("1 > 2", "is always false"),
+        ('source == "late"', 'nothing is "late" yet'),
+        ("overlap(halo) > 0", "The layer 'halo' is read before it is written"),
+    ],
+)
+def test_what_cannot_be_meant(write_pack, condition, words):
+    assert words in findings(write_pack, PACK.replace("CONDITION", condition))
+
+
+def test_unused_params_switched_off_sources_and_slice_values(write_pack):
+    third = "  - {name: third, rules: [{id: use, because: Test., when: top > 0, then: [{set: {done: true}}]}]}\n"
+    found = findings(write_pack, PACK.replace("CONDITION", "volume > 0") + third + "disable: [find]")
+    assert "No rule uses the param 'least'" in found
+    assert "there is no region yet" in found
+    assert "'top' is only set for single slices" in found
