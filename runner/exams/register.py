@@ -25,7 +25,8 @@ class _Level:
 
 
 _COARSE = _Level(voxel_mm=6.0, points=3000, first_step_mm=4.0, last_step_mm=0.3, iterations=40)
-_FINER = (_Level(3.0, 10_000, 1.5, 0.08, 40), _Level(1.5, 40_000, 0.4, 0.03, 25))
+_MEDIUM = _Level(voxel_mm=3.0, points=10_000, first_step_mm=1.5, last_step_mm=0.08, iterations=40)
+_FINE = _Level(voxel_mm=1.5, points=40_000, first_step_mm=0.4, last_step_mm=0.03, iterations=25)
 
 
 def register(reference: Volume, volume: Volume, *, inside_only: bool = False) -> Affine | None:
@@ -34,28 +35,30 @@ def register(reference: Volume, volume: Volume, *, inside_only: bool = False) ->
     It is None if the two never overlap. With `inside_only`, the outline of the reference is left out.
     """
     fixed, moving = _prepare(reference), _prepare(volume)
-    pair = _shrink(fixed, _COARSE), _shrink(moving, _COARSE)
-    region = _region(_shrink(fixed, _FINER[0]), inside_only)
-    center, moving_center = map(_center_of_mass, pair)
-    starts = [(np.zeros(3), np.zeros(3))]
-    if not inside_only:  # without the outline to hold it, a far start can slide off and still score well
-        turns = [np.zeros(3), *(_START_TURN * np.eye(3)), *(-_START_TURN * np.eye(3))]
-        starts += [(angles, moving_center - center) for angles in turns]
-    fits = []
-    for angles, shift in starts:
-        transform = sitk.Euler3DTransform(center.tolist(), *angles.tolist(), shift.tolist())
-        if (cost := _fit(*pair, region, transform, _COARSE)) is not None:
-            fits.append((cost, transform))
-    if not fits:
+    region = _region(_shrink(fixed, _MEDIUM), inside_only)
+    if inside_only:  # with no outline to hold it, a coarse search slides off and still scores well
+        transform = sitk.Euler3DTransform(_center_of_mass(region).tolist())
+    elif (transform := _search(_shrink(fixed, _COARSE), _shrink(moving, _COARSE), region)) is None:
         return None
-    best = min(fits, key=lambda fit: fit[0])[1]
-    for level in _FINER:
-        if _fit(_shrink(fixed, level), _shrink(moving, level), region, best, level) is None:
+    for level in (_MEDIUM, _FINE):
+        if _fit(_shrink(fixed, level), _shrink(moving, level), region, transform, level) is None:
             return None
     motion = np.eye(4)
-    motion[:3, :3] = np.reshape(best.GetMatrix(), (3, 3))
-    motion[:3, 3] = best.TransformPoint((0.0, 0.0, 0.0))
+    motion[:3, :3] = np.reshape(transform.GetMatrix(), (3, 3))
+    motion[:3, 3] = transform.TransformPoint((0.0, 0.0, 0.0))
     return motion
+
+
+def _search(fixed: Any, moving: Any, region: Any) -> Any:
+    """The best of several rough fits: from the headers, and from matched centers with a turn about each axis."""
+    center, moving_center = _center_of_mass(fixed), _center_of_mass(moving)
+    turns = [np.zeros(3), *(_START_TURN * np.eye(3)), *(-_START_TURN * np.eye(3))]
+    fits = []
+    for angles, shift in [(np.zeros(3), np.zeros(3)), *((angles, moving_center - center) for angles in turns)]:
+        transform = sitk.Euler3DTransform(center.tolist(), *angles.tolist(), shift.tolist())
+        if (cost := _fit(fixed, moving, region, transform, _COARSE)) is not None:
+            fits.append((cost, transform))
+    return min(fits, key=lambda fit: fit[0])[1] if fits else None
 
 
 def _prepare(volume: Volume) -> Any:
