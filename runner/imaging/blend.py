@@ -4,17 +4,18 @@ import numpy as np
 
 from tumorules.kb.memory import Record
 from tumorules.runner.imaging.patch import Map, Mask, Patch
+from tumorules.runner.imaging.trend import trend
 from tumorules.runner.run.scene import ImageScene
 
 
-def blend(scene: ImageScene, *, maps: list[str], reference: Mask, by: str, name: str) -> list[Record]:
+def blend(scene: ImageScene, *, maps: list[str], reference: Mask, by: str, degree: float, name: str) -> list[Record]:
     present = [each for each in maps if scene.has(each)]
-    blended = blended_map([scene.voxels(each) for each in present], reference, by)
+    blended = blended_map([scene.voxels(each) for each in present], reference, by, degree)
     return [scene.set_map(name, blended) | {"features": present}]
 
 
-def blended_map(maps: list[Map], reference: Mask, by: str) -> Map:
-    """The mean, lowest or highest of the maps, each over its median in `reference`. A 0 is no value.
+def blended_map(maps: list[Map], reference: Mask, by: str, degree: float = 0) -> Map:
+    """The mean, lowest or highest of the maps, each over its median or trend in `reference`. A 0 is no value.
 
     >>> first, second = np.array([[[[2, 4, 6, 0]]], [[[10, 5, 0, 0]]]], np.float32)
     >>> blended_map([first, second], first == 2, "lowest").tolist()
@@ -25,10 +26,10 @@ def blended_map(maps: list[Map], reference: Mask, by: str) -> Map:
     result = np.full(reference.shape, {"mean": 0, "lowest": np.inf, "highest": -np.inf}[by], np.float32)
     counts = np.zeros(reference.shape, np.uint8)
     for values in maps:
-        sample = values[part.box][part.data]
-        sample = sample[sample != 0]
-        if sample.size and (level := np.median(sample)):
-            has_value = values != 0
+        has_value = values != 0
+        sample = values[part.box][part.data & has_value[part.box]]
+        if sample.size:
+            level = trend(values, reference & has_value, degree) if degree else np.median(sample)
             combine(result, values / level, out=result, where=has_value)
             counts += has_value
     if by == "mean":

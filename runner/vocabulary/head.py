@@ -1,13 +1,16 @@
 """Words for looking at a whole head with whichever sequences the exam has."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tumorules.kb.vocabulary import Action, Function, MapName, MaskExpression, Type, WrittenMap
+from tumorules.kb.schema import Expression
+from tumorules.kb.vocabulary import Action, Argument, Function, MapName, MaskExpression, Slot, Type, WrittenMap
 from tumorules.runner.vocabulary.actions import MOST_FEATURES
-from tumorules.runner.vocabulary.arguments import IMAGING, MM, VOXELS
+from tumorules.runner.vocabulary.arguments import IMAGING, MAP, MM, VOXELS
+
+DEGREE = Argument("degree", Type.NUMBER, 0, 4)
 
 
 class Blend(Action):
@@ -21,11 +24,30 @@ class Blend(Action):
     by: Literal["mean", "lowest", "highest"] = Field(
         "mean", description="What to take at each voxel; 0 if none has it."
     )
+    degree: Annotated[Expression, Slot("expression", DEGREE)] = Field(
+        "0", validate_default=True, description="Above 0, divide by the `trend` of that degree instead of the median."
+    )
     name: WrittenMap = Field(alias="as", description="The new map.")
 
 
 WORDS = [
     Blend,
+    Function(
+        "trend",
+        "The polynomial in position, of degree 2 by default, that fits the map best in `voxels`. It stays within the "
+        "range that it has there. Dividing by it corrects a bias field.",
+        f"{IMAGING}.trend:trend",
+        (MAP, VOXELS, replace(DEGREE, optional=True)),
+        Type.MAP,
+    ),
+    Function(
+        "flood",
+        "A watershed: the voxels on the side of `seeds` of the darkest valley between them and `rivals`. "
+        "The map counts from 0 to 1.",
+        f"{IMAGING}.flood:flood",
+        (MAP, Argument("seeds", Type.MASK), Argument("rivals", Type.MASK)),
+        Type.MASK,
+    ),
     Function(
         "slab",
         "The voxels in a stack of slices `mm` thick, centered `below_top` mm under their top or at half their height, "
