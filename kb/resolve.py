@@ -255,5 +255,5 @@ def _owner_of_last_key(value: Any, path: tuple[str | int, ...]) -> tuple[dict[An
             owner = value, key
         elif not isinstance(value, list) or not isinstance(key, int) or key >= len(value):
             break
-        value = value[key]  # type: ignore[index]
+        value = value[key]
     return None if owner and owner[1] in ("stages", "rules", "labels", "params", "extends") else owner

@@ -83,12 +83,14 @@ def validate(model: type[Model], data: Any, spot: Spot, problems: list[Problem])
         for detail in error.errors():
             path, at, value = detail["loc"], spot, data
             for key in path:  # a path also names union members, which are not in the data
-                if (isinstance(value, dict) and key in value) or (isinstance(value, list) and isinstance(key, int)):
+                if key in (value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()):
                     at, value = at / key, cast(Any, value)[key]
             name = next((str(key) for key in reversed(at.path) if isinstance(key, str)), "the file")
             if detail["type"] == "extra_forbidden":
                 fix = QUOTE_HINT if value is None else suggest(name, _keys(model))
                 problems.append(at.problem(f"Unknown key '{name}'.", fix))
+            elif detail["type"] == "missing" and isinstance(path[-1], int):
+                problems.append(at.problem(f"'{name}' has too few values.", "Add the missing one."))
             elif detail["type"] == "missing":
                 problems.append(at.problem(f"'{path[-1]}' is missing.", "Add it."))
             else:
