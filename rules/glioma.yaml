@@ -2,9 +2,10 @@ format: 1
 name: glioma
 title: Adult glioma
 scope: Untreated gliomas in adults.
+checked_on: 38 BraTS gliomas, which it was also developed on, and two brains without a tumor.
 sequences:
-  needs: [flair]
-  uses: [t1, t1c, t2]
+  needs: [[flair, t2]]
+  uses: [t1, t1c, pd]
 labels:
   1: {name: necrosis, title: necrotic or non-enhancing core}
   2: {name: edema, title: edema}
@@ -13,93 +14,244 @@ groups:
   whole: [necrosis, edema, enhancing]
   core: [necrosis, enhancing]
   enhancing: [enhancing]
+
+# SD is the standard deviation of the patient's own normal brain.
 params:
-  seed_level: {value: 1.6, range: [1, 3], unit: SD, doc: Abnormality that starts a lesion.}
-  second_share: {value: 0.5, range: [0.1, 1], doc: Mass of a further lesion over that of the first.}
-  edge_share: {value: 0.4, range: [0.2, 0.7], doc: Where the edge lies between surroundings and lesion.}
-  clear_enhancement: {value: 2.5, range: [1, 5], unit: SD, doc: Enhancement that is not noise.}
+  seed_level: {value: 1.35, range: [1, 2], unit: SD, doc: How much brighter than the other side a lesion is.}
+  mirror_weight: {value: 0.7, range: [0, 1], doc: How much of the other side's brightness counts as normal anatomy.}
+  t2_weight: {value: 0.3, range: [0, 0.6], doc: The weight of T2 beside FLAIR.}
+  mass_thickness: {value: 14, range: [10, 20], unit: mm, doc: Bright cortex and ventricle linings are thinner than this.}
+  edge_share: {value: 0.38, range: [0.25, 0.55], doc: Where the first outline lies between the surroundings (0) and the lesion (1).}
+  tumor_membership: {value: 0.44, range: [0.3, 0.6], doc: The ssFCM membership at which the final outline lies.}
+  clear_enhancement: {value: 2.5, range: [1.5, 4], unit: SD, doc: Enhancement that cannot be noise.}
+  faint_enhancement: {value: 1.5, range: [1, 2.5], unit: SD, doc: The least enhancement that can start an enhancing mass.}
+  enhancing_share: {value: 0.4, range: [0.25, 0.55], doc: Where enhancement starts between the lesion's dark (0) and bright (1) parts.}
+  local_weight: {value: 0.75, range: [0, 1], doc: How far enhancement is judged against its neighborhood instead of one level.}
+  core_enclosure: {value: 0.57, range: [0.45, 0.75], doc: The share of directions in which necrosis faces enhancing tumor.}
+  enhancing_type_share: {value: 0.03, range: [0.01, 0.1], doc: A large tumor with a smaller share of enhancing core is of the non-enhancing type.}
 terms:
-  strong: {shape: smf, points: [clear_enhancement - 1, clear_enhancement + 1]}
+  thick: {shape: smf, points: [mass_thickness - 4, mass_thickness + 4]}
+
 stages:
   - include: brain
-  - name: features
+
+  - name: normal-brain
+    doc: Puts every sequence on the scale of the patient's own normal brain.
     rules:
+      - id: find-normal-brain
+        because: A tumor would distort the scale, so broad bright areas are left out of it.
+        then:
+          - compute:
+              rough_z: zscore(first(flair, t2), brain)
+              brain_depth: depth(brain or not everywhere, 4)
+          - define:
+              normal: brain and smooth(rough_z, 2, brain) < 1.5
+              interior: brain_depth > 3
+              parenchyma: normal and interior and abs(rough_z) < 2 and abs(first(zscore(t2, brain), 0)) < 2
       - id: scale-flair
-        because: Intensities mean something only against the rest of the brain.
-        then:
-          - compute:
-              flair_z: (flair - brain.flair.median) / brain.flair.mad
+        because: Coils make one part of the head brighter than another, and scanners have no common unit.
+        then: [{compute: {flair_z: "zscore(flair / trend(flair, parenchyma), normal)"}}]
       - id: scale-t2
-        because: Likewise for T2. Without T2 this rule waits forever, and the trace says so.
+        because: T2 is put on the same scale.
+        then: [{compute: {t2_z: "zscore(t2 / trend(t2, parenchyma), normal)"}}]
+      - id: scale-t1
+        because: T1 is put on the same scale.
+        then: [{compute: {t1_z: "zscore(t1 / trend(t1, parenchyma), normal)"}}]
+      - id: scale-t1c
+        because: Enhancement is brightness after contrast that was not there before it, as that of blood is.
         then:
           - compute:
-              t2_z: (t2 - brain.t2.median) / brain.t2.mad
-      - id: enhancement
-        because: Enhancement is what contrast T1 shows and plain T1 does not.
+              t1c_z: zscore(t1c / trend(t1c, parenchyma), normal)
+              enhancement: smooth(zscore(t1c_z - 0.5 * max(first(t1_z, 0), 0), normal), 0.5, brain)
+      - id: water-on-flair
+        because: Tumor and edema hold more water than brain. FLAIR shows that best, since it darkens free fluid.
+        when: has(flair)
         then:
           - compute:
-              gain: residual(t1c, first(t1, 0), brain)
-              enhancement: (gain - brain.gain.median) / brain.gain.mad
-      - id: abnormality
-        because: Tumors are bright on FLAIR and T2, and on one side only.
+              water: flair_z
+              brightness: flair_z + t2_weight * min(first(t2_z, flair_z), 4)
+      - id: water-without-flair
+        because: Without FLAIR, T2 shows the water, and free fluid is told from it by being very dark on T1.
+        when: not has(flair)
         then:
           - compute:
-              brightness: flair_z + 0.3 * first(t2_z, 0)
-              blurred: smooth(brightness, 2.5, brain)
-              abnormality: (blurred - 0.5 * max(mirror(blurred, brain), 0)) * depth(brain, 5) / 5
-          - split: {voxels: brain and abnormality > seed_level, as: candidates, min_volume: 0.2}
-      - id: main-lesion
-        because: The heaviest abnormal region is the tumor.
-        when: {r: region where source == "candidates"}
+              water: where(first(t1_z, t1c_z, 0) > -2.5, min(t2_z, 4), -1)
+              brightness: water
+
+  - name: detection
+    doc: Finds the regions that are tumor, without yet caring for their edges.
+    rules:
+      - id: compare-sides
+        because: Normal bright structures come in pairs or lie on the surface, while a tumor is on one side.
+        then:
+          - compute:
+              blurred: smooth(max(brightness, -1), 2.5, brain)
+              other_side: mirror(blurred, brain)
+              abnormality: (blurred - mirror_weight * clip(other_side, 0, 1.5)) * brain_depth / 4
+          - split: {voxels: abnormality > seed_level, as: bright, min_volume: 0.5, most: 12}
+      - id: accept-main-lesion
+        because: The tumor is the most abnormal region that is thick enough to be a mass.
+        when: {r: region where source == "bright" and thickness is thick}
         pick: {highest: abnormality.mass}
         then:
           - set: {fact: r, role: main}
           - add: {voxels: r, to: seed}
-      - id: second-lesion
-        because: A second lesion must be comparable to the first.
+      - id: accept-second-lesion
+        because: Gliomas can be multifocal. A further focus lies in the brain, is bright on T2, and is thick, heavy or enhancing.
         when:
           main: region where role == "main"
-          r: region where source == "candidates" and abnormality.mass >= second_share * main.abnormality.mass
+          r: >-
+            region where source == "bright" and first(t2_z.median, 1) > 0.5 and overlap(interior) > 0.75
+            and (thickness is thick or abnormality.mass > 0.3 * main.abnormality.mass
+            or volume > 1.5 and enhancement.percentile(70) > clear_enhancement)
         then:
+          - set: {fact: r, role: second}
           - add: {voxels: r, to: seed}
-          - flag: {name: several-lesions, says: There is more than one lesion., voxels: r}
-  - name: lesion
-    within: grow(seed, 18)
+      - id: look-across
+        because: What is fluid on the other side is likely to be a ventricle or a cistern on this one.
+        when: seed.volume > 0
+        then:
+          - compute:
+              fluid_across: clip(mirror(smooth(first(t2_z, 0), 2.5, brain), brain), 0, 4)
+
+  - name: first-outline
+    within: grow(seed, 16)
     rules:
-      - id: outline
-        because: The edge lies part of the way from the surroundings to the lesion.
+      - id: outline-lesion
+        because: The edge lies part of the way from the surroundings to the lesion, and needs more proof the farther out it is.
+        then:
+          - compute:
+              from_seed: distance(seed, 15)
+              sharp: smooth(brightness, 1, brain)
+          - define:
+              surroundings: brain and 3 < from_seed < 15
+          - compute:
+              edge: between(surroundings.sharp.median, seed.sharp.median, edge_share + 0.02 * from_seed)
+          - define:
+              lesion: fill_slices(connected(open(brain and from_seed < 15 and sharp > edge, 1.5), seed))
+
+  - name: enhancing-mass
+    doc: Tells enhancing tumor from vessels, meninges and choroid plexus.
+    when: has(t1c)
+    within: grow(lesion, 10)
+    rules:
+      - id: find-clear-enhancement
+        because: Enhancing tumor may be dark on FLAIR, so the search includes what the lesion wraps around.
         then:
           - define:
-              near: brain and grow(seed, 15)
+              territory: brain and (lesion or enclosure(lesion, 60) > 0.6)
+              clear: territory and interior and enhancement > clear_enhancement
+          - keep: {voxels: "connected(clear, share(clear, 1.5) > 0.5)", in: clear}
+      - id: find-enhancing-masses
+        because: With its necrotic center, enhancing tumor is a lump. Vessels and meninges are threads and sheets.
+        when: clear.volume > 0.1
+        then:
           - measure:
-              edge: between((near and not seed).brightness.median, seed.brightness.median, edge_share)
+              dark_level: (territory and interior).enhancement.percentile(25)
+              bright_level: clear.enhancement.percentile(75)
+              enhancing_level: max(between(dark_level, bright_level, enhancing_share), faint_enhancement)
           - define:
-              lesion: fill_slices(connected(open(near and smooth(brightness, 1) > edge, 1.5), seed))
-          - label: {voxels: lesion, as: edema}
-      - id: recluster
-        because: The brightest voxels show what enhancing tumor looks like here.
-        when: lesion.enhancement.percentile(98) is strong
+              reach: territory or grow(lesion, 2) or interior and water > 0 and grow(lesion, 10)
+              uptake: reach and brain_depth > 1 and enhancement > enhancing_level
+          - split:
+              voxels: share(uptake or brain and enclosure(uptake, 60) > 0.65, 2) > 0.5
+              as: lumps
+              min_volume: 0.1
+              most: 20
+      - id: accept-enhancing-mass
+        because: Enhancing tumor lies in the lesion. Choroid plexus and venous sinuses only touch it.
+        when:
+          r: region where source == "lumps" and overlap(lesion and interior) > 0.5
+        unless:
+          o: region where source == "lumps" and overlap(lesion and interior) > 0.5 and volume > 20 * r.volume
         then:
+          - add: {voxels: r, to: mass}
+
+  - name: core
+    within: grow(mass, 10)
+    rules:
+      - id: outline-enhancement
+        because: A rim is thin and faint in places, so it is judged against its neighborhood as well as against one level.
+        then:
+          - compute:
+              above_level: (enhancement - enhancing_level) / (bright_level - dark_level)
+              rim_score: >-
+                above_level - local_weight * smooth(above_level, 3, brain)
+                + 0.3 * (share(uptake and grow(mass, 3), 3) - 0.2)
+          - define:
+              rim: connected(brain and grow(mass, 3) and rim_score > 0, mass)
+      - id: enclose-necrosis
+        because: Necrosis is what the rim surrounds, even where the ring is open. Fluid-bright T2 speaks for it.
+        then:
+          - compute:
+              wetness: first(clip(smooth(t2_z, 2, brain) - lesion.t2_z.median, -3, 3), 0)
+              surrounded: smooth(enclosure(rim, 60), 1.5, brain)
+          - define:
+              core: fill_slices(rim or brain and surrounded + 0.04 * wetness > core_enclosure)
+          - add: {voxels: "core and share(rim, 1) > 0.45", to: rim}
+          - add: {voxels: core, to: lesion}
+
+  - name: final-outline
+    within: grow(lesion, 10)
+    rules:
+      - id: recluster-border
+        because: The lesion's inside and the brain around it show what each looks like in this patient. ssFCM sorts the border.
+        then:
+          - compute:
+              from_lesion: distance(lesion, 10)
+              water_feature: smooth(water, 0.6)
+              t2_feature: first(0.5 * smooth(t2_z, 0.6), 0)
+              t1_feature: first(0.5 * smooth(t1c_z, 0.6), 0)
           - cluster:
-              voxels: lesion
-              as: lesion
+              voxels: brain and from_lesion < 10
+              as: border
               method: ssfcm
-              features: [enhancement, flair_z, t2_z]
+              features: [water_feature, t2_feature, t1_feature]
               classes:
-                - name: enhancing
-                  train: enhancement > lesion.enhancement.percentile(90)
-                  prototypes: 2
-                  membership: enhancing_degree
-                - {name: other, train: enhancement < 1, prototypes: 3}
-      - id: core
-        because: The core is the enhancing rim and all that it encloses.
+                - {name: tumor, train: "shrink(lesion, 1)", prototypes: 5, membership: like_tumor}
+                - {name: brain, train: from_lesion > 2, prototypes: 5}
+      - id: settle-border
+        because: A border voxel is tumor if it looks like tumor, lies among tumor, and has no bright twin on the other side.
         then:
-          - define: {rim: lesion and enhancing_degree > 0.5}
-          - label: {voxels: "fill_slices(close(rim, 4))", as: necrosis}
+          - compute:
+              support: 0.6 * (smooth(where(lesion, 1, 0), 5, brain) - 0.4) - 0.01 * from_lesion
+              twin: 0.04 * fluid_across + 0.08 * clip(other_side, -1, 1.5)
+              tumor_degree: smooth(where(core, 1, like_tumor), 1, brain) + support - twin
+          - define:
+              tumor: fill_slices(core or connected(open(brain and tumor_degree > tumor_membership, 1.5), lesion))
+
+  - name: labels
+    within: tumor
+    rules:
+      - id: find-non-enhancing-core
+        because: In a tumor that hardly enhances, the core is the middle that is darkest on T1 and brightest on T2.
+        when: has(t1c) and (rim.volume == 0 or tumor.volume > 40 and core.volume < enhancing_type_share * tumor.volume)
+        then:
+          - compute:
+              solid: zscore(smooth(0.5 * first(t2_z, 0) - first(t1_z, t1c_z), 2, tumor), tumor) + 3 * share(tumor, 5)
+          - add: {voxels: "fill_slices(tumor and solid > tumor.solid.percentile(45))", to: core}
+      - id: label-tumor
+        because: What is abnormal outside the core is edema, with or without infiltrating cells.
+        then:
+          - label: {voxels: tumor, as: edema}
+          - label: {voxels: core, as: necrosis}
           - label: {voxels: rim, as: enhancing}
+
+  - name: review
+    rules:
       - id: no-contrast
-        because: Enhancement shows only on contrast T1.
+        because: Without contrast T1, neither enhancing tumor nor the core can be told from edema.
         when: not has(t1c)
         then:
           - not_assessed: {labels: [enhancing, necrosis], says: There is no contrast T1.}
           - retitle: {label: edema, title: "tumor, not subdivided"}
+
+  - include: corrections
+  - name: corrections
+    rules:
+      - id: honor-include
+        because: The user marked these voxels as tumor.
+        when: given_include.volume > 0
+        then:
+          - label: {voxels: given_include and not labeled, as: edema}
+          - flag: {name: corrected, says: Voxels were added with --include., voxels: given_include}
