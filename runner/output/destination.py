@@ -10,6 +10,8 @@ from uuid import uuid4
 
 from tumorules.kb.errors import InputError
 
+Layout = tuple[str, ...]  # the files that one kind of output may have, its manifest first
+
 MANIFEST = "run.json"
 STAGING_PREFIX = ".tumorules-partial-"
 RUN_FILES = (
@@ -29,23 +31,23 @@ RUN_FILES = (
 )
 
 
-def earlier_files(out: Path) -> list[str]:
+def earlier_files(out: Path, layout: Layout = RUN_FILES) -> list[str]:
     """The files in `out` that an earlier run wrote, its manifest first."""
     try:
-        listed = json.loads((out / MANIFEST).read_bytes())["tumorules_files"]
-        return [name for name in RUN_FILES if name in listed and (out / name).is_file()]
+        listed = json.loads((out / layout[0]).read_bytes())["tumorules_files"]
+        return [name for name in layout if name in listed and (out / name).is_file()]
     except (OSError, ValueError, KeyError, TypeError):
         return []
 
 
-def check_destination(out: Path, *, force: bool, names: Collection[str] = ()) -> None:
+def check_destination(out: Path, *, force: bool, names: Collection[str] = (), layout: Layout = RUN_FILES) -> None:
     """Refuse a folder that a run with these files cannot be written to."""
     nearest = next(path for path in (out, *out.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir():
         raise InputError(f"{nearest} is a file, so {out} cannot be the output folder. Choose another.")
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise InputError(f"Cannot write to {nearest}: permission denied. Choose another output folder.")
-    ours = earlier_files(out)
+    ours = earlier_files(out, layout)
     if ours and not force:
         raise InputError(f"{out} holds an earlier run. Add --force to replace it, or choose another folder.")
     if foreign := [name for name in names if name not in ours and os.path.lexists(out / name)]:
@@ -56,7 +58,7 @@ def check_destination(out: Path, *, force: bool, names: Collection[str] = ()) ->
 
 
 @contextmanager
-def staged(out: Path, *, force: bool) -> Iterator[Path]:
+def staged(out: Path, *, force: bool, layout: Layout = RUN_FILES) -> Iterator[Path]:
     """A folder to write into. Its files move to `out` only if the block ends well."""
     out = Path(os.path.abspath(out))  # noqa: PTH100  (resolve would follow a link that the user chose)
     existed = out.is_dir()
@@ -65,9 +67,9 @@ def staged(out: Path, *, force: bool) -> Iterator[Path]:
         staging.mkdir(parents=True)
         yield staging
         names = [path.name for path in staging.iterdir()]
-        check_destination(out, force=force, names=names)
+        check_destination(out, force=force, names=names, layout=layout)
         if existed:
-            _swap(staging, out, names)
+            _swap(staging, out, names, layout)
         else:
             staging.rename(out)
     except OSError as error:
@@ -76,11 +78,11 @@ def staged(out: Path, *, force: bool) -> Iterator[Path]:
         shutil.rmtree(staging, ignore_errors=True)
 
 
-def _swap(staging: Path, out: Path, names: list[str]) -> None:
+def _swap(staging: Path, out: Path, names: list[str], layout: Layout) -> None:
     """The manifest leaves first and arrives last, so a folder that has one is whole."""
     (staging / "old").mkdir()
-    moves = [(out / name, staging / "old" / name) for name in earlier_files(out)]
-    moves += [(staging / name, out / name) for name in sorted(names, key=lambda name: name == MANIFEST)]
+    moves = [(out / name, staging / "old" / name) for name in earlier_files(out, layout)]
+    moves += [(staging / name, out / name) for name in sorted(names, key=lambda name: name == layout[0])]
     begun = []
     try:
         for source, target in moves:

@@ -1,0 +1,1 @@
+"""Work on many exams: batches, scores against truth, the effect of an edit, and tuning."""

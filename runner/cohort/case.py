@@ -1,0 +1,57 @@
+"""One exam of a cohort, under a name that is safe as a folder's."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tumorules.kb.errors import InputError
+
+MAX_CASES = 100_000
+_MAX_NAME_BYTES = 200
+# Names that Windows keeps for devices, and those that the files beside the cases' folders could have.
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.(csv|html|json)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    input: Path | None
+    files: Mapping[str, Path] = field(default_factory=dict)  # as the options of `segment` name them
+    truth: tuple[Path, ...] = ()  # when empty, it is looked for in the input
+    origin: str = ""  # where it was listed, for messages
+
+
+@dataclass(frozen=True)
+class Cohort:
+    path: Path
+    cases: list[Case]
+    notes: list[str]  # what was passed over
+
+    def __post_init__(self) -> None:
+        if not self.cases:
+            raise InputError(
+                f"{self.path} holds no exam. Give a folder of exams' folders or of 2D images, a BIDS dataset, "
+                "or a CSV or TSV table of paths."
+            )
+        if len(self.cases) > MAX_CASES:
+            raise InputError(f"{self.path} is over the limit of {MAX_CASES:,} cases. Split it.")
+        seen: dict[str, Case] = {}
+        for case in self.cases:
+            if (first := seen.setdefault(case.name.casefold(), case)) is not case:
+                raise InputError(
+                    f"{first.origin} and {case.origin} would both be the case '{case.name}'. Give each its own name."
+                )
+
+
+def safe_name(text: str) -> str:
+    """A name that stays inside its folder on any system.
+
+    >>> [safe_name(text) for text in ("sub-01", "../x", "a/b: c", "NUL", "Müller 2")]
+    ['sub-01', '_._x', 'a_b_ c', 'NUL_', 'Müller 2']
+    """
+    name = "".join(letter if letter.isprintable() else "_" for letter in unicodedata.normalize("NFC", text))
+    name = name.strip().encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+    name = re.sub(r'[<>:"/\\|?*]|^\.|[. ]$', "_", name)
+    return f"{name.replace('.', '_')}_" if not name or _RESERVED.fullmatch(name) else name

@@ -1,0 +1,54 @@
+"""Runs jobs on a Dask scheduler's workers, which must see the same files under the same paths."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+from tumorules.kb.errors import InputError
+from tumorules.runner.cohort.workers import Failure, Job, Progress, attempt_alone
+
+SECONDS_TO_CONNECT = 10
+
+
+class Cluster:
+    def __init__(self, address: str, progress: Progress) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError("--scheduler needs Dask. Install it with: pip install 'tumorules[cluster]'") from None
+        try:
+            self.client: Any = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}. Check the address.") from None
+        if not self.client.nthreads():
+            progress("Waiting for the cluster's first worker", 0, 1)
+
+    def finished(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Any]]:
+        from distributed import KilledWorker, as_completed
+
+        # Dask gives the job of a lost worker to another, and gives up on one that has killed several.
+        run = partial(_attempt_on_release, version("tumorules"))
+        indices = {self.client.submit(run, job, pure=False): index for index, job in enumerate(jobs)}
+        for future in as_completed(list(indices), loop=self.client.loop):
+            try:
+                outcome = future.result()
+            except KilledWorker:
+                outcome = Failure("It killed each worker that tried it, most likely for want of memory.")
+            except CancelledError:
+                raise InputError("The connection to the Dask scheduler was lost. Run the command again.") from None
+            except ImportError as error:
+                raise InputError(f"{error} on the cluster. Install tumorules there too.") from None
+            index = indices.pop(future)
+            future.release()
+            yield index, outcome
+
+    def close(self) -> None:
+        self.client.close()
+
+
+def _attempt_on_release(wanted: str, job: Job) -> Any:
+    if (installed := version("tumorules")) != wanted:
+        return Failure(f"Its worker has tumorules {installed}, not {wanted}. Install the same release everywhere.")
+    return attempt_alone(job)

@@ -1,0 +1,73 @@
+"""How each case is segmented: a pack in a form that can be sent to a worker, and the sequences to leave out."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+from tumorules.kb.errors import InputError, suggest
+from tumorules.kb.pack import Pack
+from tumorules.kb.source import dump_yaml
+from tumorules.runner.cohort.case import Case, Cohort
+from tumorules.runner.exams.candidate import split_format
+from tumorules.runner.exams.exam import Exam
+from tumorules.runner.exams.naming import SEQUENCES
+from tumorules.runner.exams.read import is_single_image, read_exam
+from tumorules.runner.packs import DEFAULT_FOR_IMAGES, DEFAULT_FOR_VOLUMES, load_pack
+from tumorules.runner.run.session import Run, Session
+
+
+@dataclass(frozen=True)
+class Method:
+    text: str  # the resolved pack, so that an edit to its file cannot reach work that has begun
+    without: tuple[str, ...] = ()
+    trust: bool = False
+    params: tuple[tuple[str, float], ...] = ()
+
+    @classmethod
+    def of(cls, pack: Pack, *, without: Collection[str] = (), trust: bool = False) -> Self:
+        if not pack.head.labels:
+            raise InputError(f"The pack '{pack.head.name}' has no labels, so it can only be included in another.")
+        for name in without:
+            if name not in SEQUENCES:
+                raise InputError(f"--without {name}: that is not a sequence. {suggest(name, SEQUENCES)}")
+        for group in pack.head.sequences.needs:
+            if set(group) <= set(without):
+                raise InputError(f"The pack '{pack.head.name}' needs {' or '.join(group)}, which --without leaves out.")
+        return cls(dump_yaml(pack.data), tuple(without), trust)
+
+    @property
+    def pack(self) -> Pack:
+        return _load(self.text, self.params)
+
+    def with_params(self, params: Mapping[str, float]) -> Self:
+        return replace(self, params=tuple(sorted(params.items())))
+
+    def read(self, case: Case) -> Exam:
+        declared = self.pack.head.sequences
+        uses, *needs = (
+            [name for name in each if name not in self.without] for each in (declared.names, *declared.needs)
+        )
+        files = {role: file for role, file in case.files.items() if role not in self.without}
+        return read_exam(case.input, files, uses=uses, needs=needs, trust=self.trust)
+
+    def run(self, case: Case) -> Run:
+        return Session(self.read(case), record=False, trust=self.trust).run(self.pack)
+
+
+@lru_cache(maxsize=64)
+def _load(text: str, params: tuple[tuple[str, float], ...]) -> Pack:
+    return load_pack("resolved.yaml", dict(params), text=text)
+
+
+def default_pack(cohort: Cohort) -> str:
+    """The shipped pack for this kind of case."""
+    are_pictures = {bool(case.input and split_format(case.input)[1] == "picture") for case in cohort.cases}
+    if len(are_pictures) > 1:
+        raise InputError(f"{cohort.path} has both 2D images and volumes. Run each kind by itself, or give --pack.")
+    first = cohort.cases[0]
+    with suppress(InputError):  # a bad case is reported in its turn
+        if True in are_pictures or is_single_image(first.input, first.files):
+            return DEFAULT_FOR_IMAGES
+    return DEFAULT_FOR_VOLUMES
