@@ -20,7 +20,10 @@ def read_itk(path: Path, name: str) -> Volume:
     if (count := reader.GetNumberOfComponents()) > 1:
         raise InputError(f"{name} holds {count} values in each voxel. Save the one to use in a file of its own.")
     shape = checked_shape(reader.GetSize(), name)
-    image = reader.Execute()
+    try:
+        image = reader.Execute()
+    except RuntimeError as error:  # ITK's own reason is often a stale one
+        raise EOFError("the voxels that its header promises are missing or cut short") from error
     rank = image.GetDimension()
     axes = np.reshape(image.GetDirection(), (rank, rank)) * image.GetSpacing()
     kept = min(rank, 3)
@@ -51,5 +54,9 @@ def _open(path: Path) -> Any:
     reader = sitk.ImageFileReader()
     reader.SetImageIO("NrrdImageIO" if path.suffix.lower() in (".nrrd", ".nhdr") else "MetaImageIO")
     reader.SetFileName(str(path))
-    reader.ReadImageInformation()
+    try:
+        reader.ReadImageInformation()
+    except RuntimeError as error:
+        path.open("rb").close()  # raises the plainer error, if it is a matter of access
+        raise EOFError("its header cannot be read, or the file that it names for its voxels is missing") from error
     return reader

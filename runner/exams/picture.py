@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from tumorules.kb.errors import InputError
 from tumorules.runner.exams.volume import LPS_TO_RAS, LUMA, MAX_PIXELS, Volume, checked_shape
@@ -22,6 +22,8 @@ def read_picture(path: Path, name: str, *, as_labels: bool = False) -> Volume:
         opened = Image.open(io.BytesIO(path.read_bytes()), formats=["PNG", "JPEG", "TIFF", "BMP"])
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise InputError(f"{name} is over the limit of {MAX_PIXELS // 10**6} million pixels. Scale it down.") from None
+    except UnidentifiedImageError:
+        raise OSError("it does not start as a PNG, JPEG, TIFF or BMP image does") from None
     with opened:
         checked_shape(opened.size, name)
         if opened.format == "TIFF" and getattr(opened, "is_animated", False):

@@ -19,12 +19,13 @@ from tumorules.runner.exams.candidate import Candidate
 from tumorules.runner.exams.choose import TRUST, Files, Location, choose, is_single_image
 from tumorules.runner.exams.exam import Exam, Source, Step
 from tumorules.runner.exams.labels import place_labels, read_labels
-from tumorules.runner.exams.naming import MASKS
+from tumorules.runner.exams.naming import LABELS, MASKS, judge_name
 from tumorules.runner.exams.volume import LPS_TO_RAS, Volume, check_volume, hash_files, hash_volume
 
 __all__ = ["is_single_image", "read_exam", "read_labels", "reference_of"]
 
 _REFERENCE_ORDER = ("t1c", "flair", "t2", "t1", "pd", "image")
+_MAX_LABEL_COUNT = 16
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ def read_exam(
         _check_dimensions(scans, reference_role)
         if not trust:
             _check_distinct(scans)
+            _check_not_labels(scans)
 
         placed = {role: Aligned(each.volume.voxels) for role, each in scans.items()}
         if len(scans) > 1 and not reference.is_flat:
@@ -152,6 +154,12 @@ def _check_distinct(scans: dict[str, _Input]) -> None:
                 f"{role} ({one.name}) and {other_role} ({other.name}) are the same image. "
                 f"Give each sequence its own file, or leave one out. {TRUST}"
             )
+
+
+def _check_not_labels(scans: dict[str, _Input]) -> None:
+    for role, each in scans.items():
+        if judge_name(each.source.name).role == LABELS and len(np.unique(each.volume.voxels)) <= _MAX_LABEL_COUNT:
+            raise InputError(f"{each.name}, given as {role}, is a label map and not a scan. Check the path. {TRUST}")
 
 
 def _same_content(first: NDArray[Any], second: NDArray[Any]) -> bool:

@@ -132,6 +132,12 @@ def test_what_is_no_scan_is_refused(tmp_path, voxels, affine, message):
         read_exam(tmp_path)
 
 
+def test_a_label_map_is_no_sequence_even_if_an_option_says_so(tmp_path):
+    with pytest.raises(InputError, match="is a label map"):
+        read_exam(None, {"flair": write_nifti(tmp_path / "seg.nii", block() % 4)})
+    assert read_exam(None, {"flair": write_nifti(tmp_path / "flair_mask_applied.nii", block())}).shape == (12, 10, 5)
+
+
 def test_masks_and_labels_follow_their_headers(tmp_path):
     write_named(tmp_path, "t2.nii")
     exam = read_exam(tmp_path)
