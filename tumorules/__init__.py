@@ -7,19 +7,35 @@ if TYPE_CHECKING:
     from tumorules.clustering.fcm import fcm, ssfcm
     from tumorules.clustering.som import som
     from tumorules.kb.errors import InputError, PackError
+    from tumorules.runner.audit.explain import explain
+    from tumorules.runner.audit.replay import replay
     from tumorules.runner.demo.phantom import make_phantom
     from tumorules.runner.packs import load_pack
     from tumorules.runner.segment import Result, segment
 
-__all__ = ["InputError", "PackError", "Result", "fcm", "load_pack", "make_phantom", "segment", "som", "ssfcm"]
+__all__ = [
+    "InputError",
+    "PackError",
+    "Result",
+    "explain",
+    "fcm",
+    "load_pack",
+    "make_phantom",
+    "replay",
+    "segment",
+    "som",
+    "ssfcm",
+]
 
 _MODULES = {
     "InputError": "kb.errors",
     "PackError": "kb.errors",
     "Result": "runner.segment",
+    "explain": "runner.audit.explain",
     "fcm": "clustering.fcm",
     "load_pack": "runner.packs",
     "make_phantom": "runner.demo.phantom",
+    "replay": "runner.audit.replay",
     "segment": "runner.segment",
     "som": "clustering.som",
     "ssfcm": "clustering.fcm",

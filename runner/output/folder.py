@@ -1,38 +1,41 @@
 """Writes the run folder."""
 
 import json
-import os
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from tumorules.clustering.execution import thread_count
 from tumorules.kb.source import dump_yaml
-from tumorules.runner.audit.record import RunRecord
+from tumorules.runner.audit.arrays import Arrays, deflate, index_row
+from tumorules.runner.audit.record import RunRecord, checksum, compact_json, file_checksum
 from tumorules.runner.output.colors import itksnap_table, slicer_table
 from tumorules.runner.output.destination import MANIFEST, staged
 from tumorules.runner.output.images import write_label_png, write_nifti
+from tumorules.runner.output.whereabouts import trail_to
 from tumorules.runner.run.session import Run
 
-_compact = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+WORTH_A_THREAD = 200_000  # bytes
 
 
 def write_run(run: Run, record: RunRecord, out: Path, *, force: bool = False) -> None:
     titles = {int(number): label["title"] for number, label in record.summary["labels"].items()}
     exam = run.exam
-    paths = {role: os.path.relpath(s.path.resolve(), out.resolve()) for role, s in exam.sources.items() if s.path}
-    texts = {
-        "summary.json": json.dumps(record.summary, indent=2) + "\n",
-        "trace.jsonl": _lines(record.events),
-        "facts.jsonl": _lines(record.facts),
-        "pack.yaml": dump_yaml(run.pack.data),
-        "inputs.json": json.dumps(paths, indent=2) + "\n",
-        "labels.ctbl": slicer_table(titles),
-        "labels.itksnap.txt": itksnap_table(titles),
-    }
-    with staged(out, force=force) as folder:
+    with staged(out, force=force) as folder, ThreadPoolExecutor(1) as background:
+        rows = background.submit(_write_arrays, folder / "arrays.bin", record.arrays, len(run.state.log.entries))
+        trails = {role: trail_to(source.path, out) for role, source in exam.sources.items() if source.path}
+        texts = {
+            "summary.json": json.dumps(record.summary, indent=2) + "\n",
+            "trace.jsonl": _lines(record.events),
+            "facts.jsonl": _lines(record.facts),
+            "pack.yaml": dump_yaml(run.pack.data),
+            "inputs.json": json.dumps(trails, indent=2) + "\n",
+            "labels.ctbl": slicer_table(titles),
+            "labels.itksnap.txt": itksnap_table(titles),
+        }
         for name, text in texts.items():
-            (folder / name).write_bytes(text.encode())
-        (folder / "arrays.bin").write_bytes(record.blob)
+            (folder / name).write_bytes(text.encode(errors="replace"))
         if exam.is_image:
             write_label_png(folder / "segmentation.png", run.segmentation)
         else:
@@ -41,9 +44,26 @@ def write_run(run: Run, record: RunRecord, out: Path, *, force: bool = False) ->
             from tumorules.runner.output.dicom_seg import write_dicom_seg
 
             write_dicom_seg(folder / "segmentation.dcm", run.segmentation, exam, titles)
-        files = sorted([MANIFEST, *(path.name for path in folder.iterdir())])
-        (folder / MANIFEST).write_text(_compact({"tumorules_files": files, **record.manifest}))
+        _write_manifest(folder, record.manifest | {"arrays": rows.result()})
 
 
 def _lines(records: Iterable[Any]) -> str:
-    return "".join([_compact(record) + "\n" for record in records])
+    return "".join([compact_json(record) + "\n" for record in records])
+
+
+def _write_arrays(path: Path, arrays: Arrays, count: int) -> list[list[Any]]:
+    entries, rows = [arrays.packed(number) for number in range(count)], []
+    with ThreadPoolExecutor(thread_count()) as pool, path.open("wb") as file:
+        large = {n: pool.submit(deflate, e.content) for n, e in enumerate(entries) if e.content.nbytes > WORTH_A_THREAD}
+        for number, entry in enumerate(entries):
+            stream = large.pop(number).result() if number in large else deflate(entry.content)
+            rows.append(index_row(entry, file.tell(), len(stream)))
+            file.write(stream)
+    return rows
+
+
+def _write_manifest(folder: Path, content: dict[str, Any]) -> None:
+    checksums = {path.name: file_checksum(path) for path in sorted(folder.iterdir())}
+    manifest = {"tumorules_files": sorted([MANIFEST, *checksums]), "checksums": checksums, **content}
+    text = compact_json(manifest)
+    (folder / MANIFEST).write_text(f'{text[:-1]},"checksum":"{checksum(text.encode())}"}}')

@@ -116,6 +116,7 @@ def _run_stage(pack: Pack, stage: Stage, state: State, trust: bool) -> None:
             has_inputs = all(is_present(part, scope) for part in required_inputs(stage.within))
             part = Patch.tight(stage.within.evaluate(scope), scene.origin) if has_inputs else None
             if part and part.data.size:
+                state.boxes[stage.name, z] = part.box
                 scene = ImageScene(pack, state, part.box, z, trust=trust)
                 scope = Scope(pack.values, scene.memory, scene)
             else:

@@ -6,12 +6,10 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-from nibabel.affines import voxel_sizes
-from nibabel.orientations import io_orientation
 
 from tumorules.kb.memory import Fact, Record
 from tumorules.runner.exams.exam import Exam
-from tumorules.runner.imaging.patch import Patch, Spacing, origin_of, shape_of, widened
+from tumorules.runner.imaging.patch import Box, Patch, Spacing, origin_of, shape_of, widened
 from tumorules.runner.run.grid import Grid
 from tumorules.runner.run.store import ArrayLog
 
@@ -29,6 +27,7 @@ class State:
     facts: dict[int | None, list[Fact]] = field(default_factory=dict)  # likewise
     fact_records: dict[str, Record] = field(default_factory=dict)
     events: list[Record] = field(default_factory=list)
+    boxes: dict[tuple[str, int | None], Box] = field(default_factory=dict)  # what `within` left, by stage and slice
 
     def copy(self) -> "State":
         """A state that a stage can change without changing this one. Arrays are shared, as none is ever changed."""
@@ -40,10 +39,14 @@ class State:
             facts={where: [fact.copy() for fact in facts] for where, facts in self.facts.items()},
             fact_records=dict(self.fact_records),
             events=list(self.events),
+            boxes=dict(self.boxes),
         )
 
 
 def initial_state(exam: Exam, sequences: Collection[str], *, record: bool) -> State:
+    from nibabel.affines import voxel_sizes  # here, because an audit needs this module and not nibabel
+    from nibabel.orientations import io_orientation
+
     orientation = io_orientation(exam.affine)
     axes = tuple(int(axis) for axis in np.argsort(orientation[:, 0])[::-1])
     spacing = tuple(round(float(size), 5) for size in voxel_sizes(exam.affine)[list(axes)])

@@ -1,12 +1,10 @@
-"""The arrays that a trace refers to by number: how they are collected, packed into one blob, and read back."""
+"""The arrays that a trace refers to by number: how they are collected, and packed into few bytes."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import ceil, log2, prod
 from typing import Any, NamedTuple
 
 import numpy as np
-from isal import isal_zlib
 from numpy.typing import NDArray
 
 from tumorules.runner.imaging.patch import Patch
@@ -37,12 +35,18 @@ class Packed(NamedTuple):
         data = np.ascontiguousarray(data, data.dtype.newbyteorder("<"))
         return cls(patch.origin, data.shape, data.dtype.name, scale, data.reshape(-1))
 
+    def raw(self) -> Patch:
+        """An array of numbers as it is stored, without a copy and without `scale`."""
+        return Patch(
+            self.origin, np.frombuffer(self.content, np.dtype(self.dtype).newbyteorder("<")).reshape(self.shape)
+        )
+
     def unpack(self) -> Patch:
         data: NDArray[Any]
         if self.dtype == "bits":
             data = np.unpackbits(np.frombuffer(self.content, np.uint8), count=prod(self.shape)).view(bool)
         else:
-            data = np.frombuffer(self.content, np.dtype(self.dtype).newbyteorder("<")).astype(np.float32)
+            data = self.raw().data.astype(np.float32)
             data *= self.scale
         return Patch(self.origin, data.reshape(self.shape))
 
@@ -66,19 +70,3 @@ class ArrayLog:
 
     def copy(self) -> "ArrayLog":
         return ArrayLog(self.record, list(self.entries))
-
-
-def deflate(packed: Packed) -> bytes:
-    return isal_zlib.compress(packed.content, 1)
-
-
-def index_row(packed: Packed, offset: int, length: int) -> list[Any]:
-    return [offset, length, packed.dtype, packed.scale, list(packed.origin), list(packed.shape)]
-
-
-def inflate(row: Sequence[Any], blob: Any) -> Patch:
-    """The array that an `index_row` describes."""
-    offset, length, dtype, scale, origin, shape = row
-    return Packed(
-        tuple(origin), tuple(shape), dtype, scale, isal_zlib.decompress(blob[offset : offset + length])
-    ).unpack()

@@ -1,0 +1,89 @@
+"""Writes a run's layers, maps and facts as files for other tools."""
+
+import csv
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tumorules.kb.errors import InputError, suggest
+from tumorules.runner.audit.links import sequences_of
+from tumorules.runner.audit.record import Record, RunRecord
+from tumorules.runner.imaging.patch import Patch, overlaid
+from tumorules.runner.output.images import write_nifti
+
+FACTS = "facts"
+EVERYTHING = "all"
+
+
+def export(record: RunRecord, names: Sequence[str], folder: Path, *, force: bool = False) -> list[Path]:
+    """Write each named layer, map, sequence or fact as NIfTI, and `facts` as CSV. Layers and maps are as the run left them."""
+    volumes = _volumes(record)
+    asked = [part.strip() for name in names for part in name.split(",")]
+    files: dict[Path, Callable[[Path], None]] = {}
+    for name in [FACTS, *volumes] if EVERYTHING in asked else asked:
+        if name == FACTS:
+            files[folder / "facts.csv"] = partial(_write_facts, record)
+        if name in volumes or name in record.fact:
+            make = volumes.get(name) or partial(record.array, record.fact[name]["array"])
+            files[folder / f"{Path(name).name}.nii.gz"] = partial(_write_volume, record, make)
+        elif name != FACTS:
+            raise InputError(
+                f"The run has no layer, map or fact '{name}'. {suggest(name, [EVERYTHING, FACTS, *volumes])}"
+            )
+    if not force and (taken := [path.name for path in files if os.path.lexists(path)]):
+        raise InputError(f"{folder} already has {', '.join(taken)}. Add --force to replace, or choose another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, write in files.items():
+        write(path)
+    return list(files)
+
+
+def _volumes(record: RunRecord) -> dict[str, Callable[[], Patch]]:
+    sequences = sequences_of(record.manifest, record.summary)
+    maps = {name: [array] for name, array in sequences.items()}
+    for _, effect in record.effects("map"):
+        maps.setdefault(effect["map"], []).append(effect["array"])
+    layers = [name for name in record.manifest["inputs"] if name not in sequences]
+    layers += [effect["layer"] for _, effect in record.effects("layer")]
+
+    def layer(name: str) -> Patch:
+        return Patch((0, 0, 0), record.layer(name))
+
+    def composed(arrays: list[int]) -> Patch:
+        return overlaid([record.array(array) for array in arrays])
+
+    return {name: partial(layer, name) for name in layers} | {
+        name: partial(composed, each) for name, each in maps.items()
+    }
+
+
+def _write_volume(record: RunRecord, make: Callable[[], Patch], path: Path) -> None:
+    write_nifti(path, record.grid.to_file(make()), np.array(record.manifest["affine"]))
+
+
+def _write_facts(record: RunRecord, path: Path) -> None:
+    units = record.summary["units"]
+
+    def row(fact: Record) -> Record:
+        cells = {"id": fact["id"], "kind": fact["kind"], "voxels": fact["voxels"]}
+        cells[units["size_key"]] = round(fact["voxels"] * units["per_voxel"], 4)
+        cells |= {"first_slice": min(fact["slices"], default=None), "last_slice": max(fact["slices"], default=None)}
+        centers = {f"center.{name}": value for name, value in fact.get("center", {}).items()}
+        for name, value in (*fact["attributes"].items(), *fact["measured"].items(), *centers.items()):
+            cells[f"{name} (concluded)" if name in cells else name] = _inert(value)
+        return cells
+
+    rows = [row(fact) for fact in record.facts]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(["id", "kind", *(key for each in rows for key in each)])))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def _inert(value: Any) -> Any:
+    """Keeps a spreadsheet from taking a pack's text for a formula."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value

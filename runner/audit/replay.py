@@ -1,0 +1,184 @@
+"""Runs a stored pack on the same inputs again, and compares: the function behind `tumorules.replay`."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from itertools import zip_longest
+from math import isclose
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tumorules.kb.errors import InputError
+from tumorules.runner.audit.decisions import Narrator
+from tumorules.runner.audit.record import Record, RunRecord, damaged, is_intact
+from tumorules.runner.audit.words import counted
+from tumorules.runner.exams.discover import discover
+from tumorules.runner.exams.naming import MASKS
+from tumorules.runner.exams.volume import hash_files
+from tumorules.runner.imaging.patch import Patch
+from tumorules.runner.output.whereabouts import follow_trail
+from tumorules.runner.packs import load_pack
+from tumorules.runner.segment import segment
+
+Location = str | PathLike[str]
+COMPARED_FILES = ("summary.json", "trace.jsonl")
+TOLERANCE = 2e-5  # the last of the trace's six digits may differ between processors
+
+
+@dataclass(frozen=True)
+class Replay:
+    """How a second run compares with the stored one."""
+
+    same_segmentation: bool
+    same_decisions: bool
+    decisions: int
+    differences: list[str]  # in inputs, the pack, decisions or voxels
+    versions: list[str]  # other versions are named, but are no failure by themselves
+
+    @property
+    def confirmed(self) -> bool:
+        return not self.differences
+
+    def __str__(self) -> str:
+        same = f"the same segmentation and the same {counted(self.decisions, 'decision')}"
+        if self.confirmed:
+            return "\n".join([f"Confirmed: the same inputs and pack give {same}.", *self.versions])
+        result = [f"It still gives {same}."] if self.same_segmentation and self.same_decisions else []
+        return "\n".join(["The replay differs from the stored run.", *self.differences, *self.versions, *result])
+
+    def to_json(self) -> str:
+        return json.dumps({"confirmed": self.confirmed, **asdict(self)}, indent=2)
+
+
+def replay(
+    out: Location, input: Location | None = None, *, progress: Callable[[str], None] | None = None, **files: Any
+) -> Replay:
+    """Run the pack stored in the run folder `out` again. Nothing is written.
+
+    Args:
+        input: Where the exam is now, if it has moved.
+        files: Paths or nibabel images for single inputs, as for `segment`.
+
+    Raises:
+        InputError: For a damaged run folder, or inputs that cannot be found.
+    """
+    folder = Path(out)
+    stored = RunRecord.open(folder, may_differ=COMPARED_FILES)
+    if not (folder / "pack.yaml").is_file():
+        raise damaged(folder, "pack.yaml is missing")
+    segmentation = "segmentation.png" if stored.manifest["is_image"] else "segmentation.nii.gz"
+    changed = [name for name in (*COMPARED_FILES, segmentation) if not is_intact(folder / name, stored.manifest)]
+    try:
+        return _compare(stored, _run_again(stored, folder, input, files, progress), changed)
+    except (LookupError, TypeError, AttributeError):
+        if set(changed).isdisjoint(COMPARED_FILES):
+            raise
+        raise damaged(folder, f"{changed[0]} was changed after the run") from None
+
+
+def _run_again(
+    stored: RunRecord, folder: Path, input: Location | None, files: Mapping[str, Any], progress: Any
+) -> RunRecord:
+    pack = load_pack(folder / "pack.yaml")
+    named = {role: file for role, file in files.items() if file is not None}
+    wanted = {role: source for role, source in stored.summary["inputs"].items() if role not in named}
+    if input is not None:
+        moved = list(_images_in(Path(input)))
+    for role, source in wanted.items():
+        near = (
+            moved
+            if input is not None
+            else [image for place in _old_places(folder, role) for image in _images_in(place)]
+        )
+        same = [image for image in near if image.sha256 == source["sha256"]]
+        alike = [image for image in near if image.name == source["name"]] or [i for i in near if i.role == role]
+        if not same and role not in MASKS and input is not None and len(near) == 1 == len(wanted):
+            alike = near
+        if not same and len(alike) != 1:
+            option = "" if role == "image" else f", or name the file with --{role}"
+            raise InputError(
+                f"Cannot find the input {role} ({source['name']}) {'where it was' if input is None else f'in {input}'}. "
+                f"Give its present place as in `tumorules replay {folder} INPUT`{option}."
+            )
+        named[role] = (same or alike)[0].address
+    image = named.pop("image", None)
+    return segment(image, pack=pack, trust_inputs=stored.manifest["trust_inputs"], progress=progress, **named).record
+
+
+@dataclass(frozen=True)
+class _Image:
+    address: str
+    name: str
+    role: str | None
+    sha256: str
+
+
+def _images_in(place: Path) -> Iterator[_Image]:
+    found = discover(place.expanduser())
+    for image in (*found.images, *found.pictures):
+        is_shared_folder = image.series and sum(other.path == image.path for other in found.images) > 1
+        address = f"{image.path}#{image.series.number}" if image.series and is_shared_folder else str(image.path)
+        yield _Image(address, image.stored_name, image.role, hash_files(image.files))
+    for path in found.truth:  # a mask's name can make it look like truth
+        yield _Image(str(path), path.name, None, hash_files([path]))
+
+
+def _old_places(folder: Path, role: str) -> list[Path]:
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):  # the file is optional
+        return follow_trail(json.loads((folder / "inputs.json").read_bytes())[role] + "/", folder)
+    return []
+
+
+def _compare(stored: RunRecord, again: RunRecord, changed_files: list[str]) -> Replay:
+    before, now = stored.summary, again.summary
+    differences = [f"{name} is not as the run wrote it." for name in changed_files]
+    for role in dict.fromkeys([*before["inputs"], *now["inputs"]]):
+        old, new = (summary["inputs"].get(role, {}).get("sha256", "none")[:12] for summary in (before, now))
+        if old != new:
+            differences.append(f"The input {role} differs: its SHA-256 was {old}, and is now {new}.")
+    if before["pack"]["sha256"] != now["pack"]["sha256"]:
+        differences.append("pack.yaml is not the pack that the run used: its hash differs.")
+    pairs = zip_longest(stored.events, again.events)
+    diverged = next(((step, *pair) for step, pair in enumerate(pairs) if not _agree(*pair)), None)
+    if diverged:
+        step, *events = diverged
+        was, is_now = _told(stored, events[0]), _told(again, events[1])
+        differences.append(f"The first decision that diverges is step {step}.\n  Stored: {was}\n  Now:    {is_now}")
+    old, new = (record.grid.to_file(Patch((0, 0, 0), record.labels)) for record in (stored, again))
+    if old.shape != new.shape:
+        differences.append(f"The segmentation had the shape {old.shape}, and now has {new.shape}.")
+    elif count := int(np.count_nonzero(old != new)):
+        differences.append(f"The segmentation differs in {counted(count, 'voxel')}.")
+    versions = [
+        f"The version of {package} was {version}, and is now {now['versions'].get(package)}."
+        for package, version in before["versions"].items()
+        if version != now["versions"].get(package)
+    ]
+    return Replay(np.array_equal(old, new), diverged is None, len(again.events), differences, versions)
+
+
+def _agree(old: Any, new: Any) -> bool:
+    if old == new:
+        return True
+    if isinstance(old, dict) and isinstance(new, dict):
+        # A margin is a difference of values that are compared anyway, and can lose every digit near 0.
+        return old.keys() == new.keys() and all(_agree(old[key], new[key]) for key in old if key != "margin")
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_agree, old, new))
+    return isinstance(old, float) and isinstance(new, float) and isclose(old, new, rel_tol=TOLERANCE)
+
+
+def _told(record: RunRecord, event: Record | None) -> str:
+    if event is None:
+        return "The run had ended."
+    decision = Narrator(record).decision(event)
+    where = f" on slice {event['slice']}" if "slice" in event else ""
+    conditions = ", and ".join(each["says"] for each in decision["conditions"])
+    return (
+        ". ".join([f"{decision['says']}{where}{': ' * bool(conditions)}{conditions}", *decision.get("effects", ())])
+        + "."
+    )

@@ -1,0 +1,76 @@
+"""The run as a whole: what it found, what each stage did, and what deserves a second look."""
+
+from collections import Counter
+
+from tumorules.runner.audit.calls import close_calls, tight_thresholds
+from tumorules.runner.audit.decisions import Narrator
+from tumorules.runner.audit.links import Links
+from tumorules.runner.audit.record import Record
+from tumorules.runner.audit.words import amount, counted, listed, slices_named
+
+
+def tell_story(narrator: Narrator, links: Links) -> Record:
+    record, units = narrator.record, narrator.units
+    summary = record.summary
+
+    def finding(entry: Record) -> str:
+        return f"not assessed. {entry['reason']}" if "reason" in entry else amount(entry[units["size_key"]], units)
+
+    def flagged(flag: Record) -> Record:
+        is_placed = flag["slices"] and not record.manifest["is_image"]
+        return flag | {"where": slices_named(flag["slices"]) if is_placed else ""}
+
+    by_stage: dict[str | None, list[Record]] = {}
+    for event in record.events:
+        by_stage.setdefault(event.get("stage"), []).append(event)
+    count = summary["lesion_count"]
+    return {
+        "headline": f"{counted(count, 'lesion')} found, {narrator.size(record.labeled.count)}"
+        if count
+        else "No tumor found",
+        "tumor_found": summary["tumor_found"],
+        "notice": summary["notice"],
+        "pack": summary["pack"],
+        "labels": [
+            {"label": int(number), "title": entry["title"], "says": finding(entry)}
+            for number, entry in summary["labels"].items()
+        ],
+        "flags": [flagged(flag) for flag in summary["flags"]],
+        "preparation": [narrator.headline(event) for event in by_stage.get(None, ())],
+        "stages": [
+            {"name": stage["name"], "says": _stage(narrator, by_stage.get(stage["name"], []))}
+            for stage in record.manifest["stages"]
+        ],
+        "close_calls": close_calls(narrator),
+        "tight_thresholds": tight_thresholds(narrator, links),
+    }
+
+
+def _stage(narrator: Narrator, events: list[Record]) -> str:
+    firings = [event for event in events if event["event"] == "fire"]
+    if not firings:
+        if len(events) == 1 and events[0]["event"] == "skip":
+            return (
+                "Skipped: " + ", and ".join(c["says"] for c in narrator.conditions(events[0]) if not c["passed"]) + "."
+            )
+        return "Skipped on every slice." if events and all(e["event"] == "skip" for e in events) else "No rule fired."
+    made, net, maps = Counter[str](), Counter[str](), set()
+    for effect in (effect for event in firings for effect in event["effects"]):
+        if effect["effect"] == "facts":
+            made[effect["kind"]] += len(effect["facts"])
+        elif effect["effect"] == "map":
+            maps.add(effect["map"])
+        elif effect["effect"] == "layer":
+            net[effect["layer"]] += effect.get("added", {}).get("voxels", 0) - effect.get("removed", {}).get(
+                "voxels", 0
+            )
+    slices = {event["slice"] for event in firings if "slice" in event}
+    says = counted(len({event["rule"] for event in firings}), "rule") + " fired"
+    says += f" on {counted(len(slices), 'slice')}" if len(slices) > 1 else ""
+    things = [counted(count, kind) for kind, count in {"map": len(maps), **made}.items() if count]
+    says += f", making {listed(things)}" if things else ""
+    # Labels say most; failing those, the layer that was written last is what the stage was for.
+    changed = [name for name, voxels in net.items() if voxels]
+    shown = [name for name in changed if name in narrator.label_titles] or changed[-1:]
+    changes = [f"{n.removeprefix('label.')} {'+' if net[n] > 0 else '-'}{narrator.size(abs(net[n]))}" for n in shown]
+    return f"{says}: {', '.join(changes)}." if changes else f"{says}."

@@ -1,0 +1,61 @@
+"""The explain command."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tumorules.kb.errors import InputError
+from tumorules.runner.cli import options
+from tumorules.runner.cli.terminal import say
+
+RunFolder = Annotated[Path, typer.Argument(metavar="OUT", help="A run folder.", show_default=False)]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")]
+
+
+def explain(
+    out: RunFolder,
+    slice_number: Annotated[
+        int | None, typer.Option("--slice", metavar="N", help="The facts and decisions of one slice.")
+    ] = None,
+    voxel: Annotated[
+        str | None,
+        typer.Option("--voxel", metavar="I,J,K", help="How one voxel got its label, or where it dropped out."),
+    ] = None,
+    why_not: Annotated[
+        str | None, typer.Option("--why-not", metavar="RULE", help="What kept a rule from firing. Also with --slice.")
+    ] = None,
+    names: Annotated[
+        list[str] | None,
+        typer.Option("--export", metavar="NAME", help="Write a layer, map or fact as NIfTI, 'facts' as CSV, or 'all'."),
+    ] = None,
+    to: Annotated[
+        Path | None, typer.Option("-o", "--to", metavar="FOLDER", help="Where to export. By default OUT/export.")
+    ] = None,
+    force: options.Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Tell the story of a run, or explain one slice, voxel or rule."""
+    if names:
+        if (slice_number, voxel, why_not) != (None, None, None) or as_json:
+            raise InputError("--export writes whole volumes. Leave out --slice, --voxel, --why-not and --json.")
+        from tumorules.runner.audit.export import export
+        from tumorules.runner.audit.record import RunRecord
+
+        for path in export(RunRecord.open(out), names, to or out / "export", force=force):
+            say(f"Wrote {path}")
+        return
+    if to is not None:
+        raise InputError("--to names the folder for --export. Add --export NAME, or leave it out.")
+    from tumorules.runner.audit.explain import explain as answer
+
+    explanation = answer(out, slice=slice_number, voxel=None if voxel is None else _index(voxel), why_not=why_not)
+    say(explanation.to_json() if as_json else explanation.text)
+
+
+def _index(text: str) -> list[int]:
+    parts = re.split(r"[,;\s]+", text.strip("()[] "))
+    if not all(re.fullmatch(r"-?\d{1,9}", part) for part in parts):
+        raise InputError(f"Cannot read --voxel {text}. Write whole numbers, as in 120,96,71.")
+    return [int(part) for part in parts]
