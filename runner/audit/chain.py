@@ -11,6 +11,7 @@ from tumorules.runner.audit.words import digits_apart, number
 
 VERDICTS = {
     "labeled": "It has {label}, from the rule {rule} ({place}).",
+    "traced": "It has {label}, from the rule {rule} ({place}). That goes back to the rule {origin} ({origin_place}).",
     "refused": "It has no label. It dropped out at the rule {rule} ({place}).",
     "with_fact": "It has no label. It dropped out with {kind} {fact}, which no rule carried further.",
     "stranded": "It has no label. It got as far as the layer {layer}, and no rule that fired carried it further.",
@@ -55,6 +56,9 @@ class _Walk:
     chain: list[Record] = field(default_factory=list)
     furthest: Record | None = None  # the last move toward a label
     setbacks: list[tuple[Record, Record]] = field(default_factory=list)  # links and entries, since that move
+    sources: dict[int, Record | None] = field(
+        default_factory=dict
+    )  # by an entry's id: the entry that it only passed on
     lost_label: Record | None = None
     values: dict[int, float | None] = field(default_factory=dict)
 
@@ -96,6 +100,7 @@ class _Walk:
                 self.setbacks.append((link, self.enter(event, [says], tests)))
             return
         entry = self.enter(event, [move["says"] for move in moves], tests)
+        self.sources[id(entry)] = self.source(link)
         for move in moves:
             if move["joins"]:
                 self.inside[move["name"]] = entry
@@ -110,9 +115,18 @@ class _Walk:
 
     def is_candidate(self, link: Record) -> bool:
         """Whether the step could have taken the voxel: it is in the layers and facts that the step starts from."""
-        starts = [name for test in link["tests"] if (name := test.get("layer") or test.get("fact"))]
-        is_drawn_on = not link.get("draws_on") or any(name in self.inside for name in link["draws_on"])
-        return "refusal" in link and is_drawn_on and all(name in self.inside for name in starts)
+        if "refusal" not in link:
+            return False
+        if starts := _starts(link):
+            return all(name in self.inside for name in starts)
+        return not link["draws_on"] or any(name in self.inside for name in link["draws_on"])
+
+    def source(self, link: Record) -> Record | None:
+        """If a step compared nothing, and only passed the voxel on: the latest entry that it had it from."""
+        if any("op" in test or "parts" in test for test in link["tests"]):
+            return None
+        entries = [self.inside.get(name) for name in link.get("draws_on") or _starts(link)]
+        return next((entry for entry in reversed(self.chain) if any(entry is each for each in entries)), None)
 
     def outcome(self, test: Record) -> Record:
         passed = self.holds(test["array"]) if "array" in test else test.get("layer", test.get("fact")) in self.inside
@@ -131,7 +145,7 @@ class _Walk:
         """Also marks the entries that settled it."""
         for name in self.narrator.label_titles:
             if entry := self.inside.get(name):
-                return self.settled_by(entry, "labeled", label=self.narrator.layer(name))
+                return self.traced_back(entry, self.narrator.layer(name))
         if self.lost_label:
             return self.settled_by(self.lost_label, "refused")
         if self.furthest and self.furthest.get("is_fact"):
@@ -146,9 +160,23 @@ class _Walk:
             return self.settled_by(self.setbacks[0][1], "refused")
         return VERDICTS["stranded"].format(layer=self.furthest["name"]) if self.furthest else VERDICTS["untouched"]
 
+    def traced_back(self, entry: Record, label: str) -> str:
+        origin = entry
+        while source := self.sources[id(origin)]:
+            origin = source
+            origin["decisive"] = True
+        if origin["rule"] == entry["rule"]:
+            return self.settled_by(entry, "labeled", label=label)
+        place = self.narrator.rules[origin["rule"]]["place"]
+        return self.settled_by(entry, "traced", label=label, origin=origin["rule"], origin_place=place)
+
     def settled_by(self, entry: Record, verdict: str, **names: str) -> str:
         entry["decisive"] = True
         return VERDICTS[verdict].format(rule=entry["rule"], place=self.narrator.rules[entry["rule"]]["place"], **names)
+
+
+def _starts(link: Record) -> list[str]:
+    return [name for test in link["tests"] if (name := test.get("layer") or test.get("fact"))]
 
 
 def _is_in(box: Record, voxel: Sequence[int]) -> bool:

@@ -45,8 +45,11 @@ class Narrator:
         if subject := self.subject(event):
             yield self.record.fact[subject]
         for effect in event.get("effects", ()):
-            yield from (effect[key] for key in ("added", "removed", "where") if key in effect)
-            yield from (self.record.fact[name] for name in effect.get("facts", ()))
+            yield from self.voxel_sets_of(effect)
+
+    def voxel_sets_of(self, effect: Record) -> list[Record]:
+        made = [self.record.fact[name] for name in effect.get("facts", ())]
+        return made + [effect[key] for key in ("added", "removed", "where") if key in effect]
 
     def slices(self, event: Record) -> list[int] | None:
         """The slices that it touched. None if it concerns the exam as a whole."""
@@ -125,7 +128,8 @@ class Narrator:
             case "facts":
                 return self._facts_made(effect)
             case "map":
-                return f"Computed {effect['map']}" + (f" = {effect['formula']}" if "formula" in effect else "")
+                made_of = f" from {listed(effect['features'])}" if effect.get("features") else ""
+                return f"Computed {effect['map']}" + (f" = {effect['formula']}" if "formula" in effect else made_of)
             case "value":
                 name = f"{effect['fact']}.{effect['name']}" if "fact" in effect else effect["name"]
                 if "formula" not in effect:

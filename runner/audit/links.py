@@ -50,7 +50,7 @@ class Links:
         for effect in event.get("effects", ()):
             if effect["effect"] == "map":
                 self._note_map(event, effect)
-            if "features" in effect:
+            if effect.get("kind") == "cluster" and "features" in effect:
                 versions = [self._version(name, event) for name in effect["features"]]
                 self.features.setdefault(event["step"], []).append((effect, versions))
             if effect["effect"] not in ("layer", "facts"):
@@ -85,8 +85,7 @@ class Links:
         if effect["action"] in TAKES_VOXELS_AWAY or clears_labels or not self._leads(effect):
             return link
         reads = (name for test in tests if not test["test"].startswith("not ") for name in test.get("reads", ()))
-        if not any("layer" in test or "fact" in test for test in tests):
-            link["draws_on"] = sorted({name for name in reads if name not in self._current})
+        link["draws_on"] = sorted({name for name in reads if name not in self._current})
         if effect["effect"] == "layer":
             return link | {"refusal": f"It was not taken into {self.narrator.layer(effect['layer'])}"}
         link["refusal"] = f"It became part of no {effect['kind']} '{effect['source']}'"

@@ -9,6 +9,7 @@ from typing import Any
 from tumorules.clustering.execution import thread_count
 from tumorules.kb.source import dump_yaml
 from tumorules.runner.audit.arrays import Arrays, deflate, index_row
+from tumorules.runner.audit.page.report import report_of
 from tumorules.runner.audit.record import RunRecord, checksum, compact_json, file_checksum
 from tumorules.runner.output.colors import itksnap_table, slicer_table
 from tumorules.runner.output.destination import MANIFEST, staged
@@ -36,6 +37,7 @@ def write_run(run: Run, record: RunRecord, out: Path, *, force: bool = False) ->
         }
         for name, text in texts.items():
             (folder / name).write_bytes(text.encode(errors="replace"))
+        (folder / "report.html").write_bytes(report_of(record))
         if exam.is_image:
             write_label_png(folder / "segmentation.png", run.segmentation)
         else:

@@ -1,0 +1,175 @@
+"""All that the page knows of a run: its words as JSON, and as many of its voxels as there is room for."""
+
+from collections.abc import Iterator
+from math import ceil, prod, sqrt
+
+import numpy as np
+
+from tumorules.runner.audit import words
+from tumorules.runner.audit.chain import VERDICTS
+from tumorules.runner.audit.decisions import Narrator
+from tumorules.runner.audit.links import Links, sequences_of
+from tumorules.runner.audit.page.parts import Parts, add_masks, squeeze
+from tumorules.runner.audit.page.pictures import Framing, picture_of
+from tumorules.runner.audit.record import Record, RunRecord, compact_json
+from tumorules.runner.audit.story import tell_story
+from tumorules.runner.audit.text import varied
+from tumorules.runner.imaging.patch import Box, Patch, box_at, enclosing, origin_of, shape_of
+
+SEQUENCE_PIXELS = 20_000_000  # of all sequences together; more are thinned out
+SEQUENCE_SHARE = 0.6  # of the room, at most
+MAP_PIXELS = 4_000_000
+WHOLE_MAP_PIXELS = 500_000  # a larger map is sharp only around the findings
+FOCUS_MARGIN = 8  # voxels
+COARSE_STEP = 4
+INDEX_BYTES = 12  # a mask's row in the compressed document
+
+
+def document_of(record: RunRecord, parts: Parts) -> Record:
+    """Adds the parts that the document names to `parts`, the most needed first."""
+    narrator = Narrator(record)
+    links = Links(narrator, record.events)
+    story = tell_story(narrator, links)
+    manifest, labeled = record.manifest, record.labeled
+    sequences = sequences_of(manifest, record.summary)
+    given = {name: array for name, array in manifest["inputs"].items() if name not in sequences}
+    signal = record.arrays.packed(given["signal"])
+    view = enclosing([box_at(signal.origin, signal.shape), *[labeled.box] * bool(labeled.count)])
+    view = view if prod(signal.shape) else record.grid.box
+    document = {
+        "story": story | {"closest": varied(story["close_calls"])},
+        "summary": record.summary,
+        "lesions": [_lesion(narrator, lesion) for lesion in record.summary["lesions"]],
+        **{key: manifest[key] for key in ("grid", "is_image", "colors", "stages", "rules", "disabled", "boxes")},
+        "params": {name: param | {"says": narrator.param(name)} for name, param in narrator.params.items()},
+        "label_layers": {name: narrator.layer(name) for name in narrator.label_titles},
+        "verdicts": VERDICTS,
+        "given": given,
+        "view": {"origin": origin_of(view), "shape": shape_of(view)},
+        "trace": parts.add(squeeze(compact_json(_trace(narrator, links)).encode())),
+        "labels": add_labels(parts, Patch(labeled.origin, record.labels[labeled.box])),
+    }
+    bundles = _bundles(narrator, links, given)
+    parts.room -= INDEX_BYTES * sum(map(len, bundles))
+    maps: list[Record] = [{"name": version.name, "pictures": []} for version in links.maps]
+    for entry, picture in zip(maps, _sequence_pictures(parts, record, list(sequences.values()), view), strict=False):
+        entry |= {"is_sequence": True, "pictures": [picture]}
+    document["masks"] = add_masks(parts, record, bundles)
+    _add_maps(parts, record, links, maps, view)
+    return document | {"maps": maps}
+
+
+def add_labels(parts: Parts, labels: Patch) -> Record:
+    part = parts.add(squeeze(np.ascontiguousarray(labels.data, np.uint8).reshape(-1)))
+    return {"part": part, "origin": labels.origin, "shape": labels.data.shape}
+
+
+def _lesion(narrator: Narrator, lesion: Record) -> Record:
+    units = narrator.units
+    longest, across = lesion[units["length_key"]]
+    says = f"{words.amount(lesion[units['size_key']], units)}, {longest:.0f} x {across:.0f} {units['length']}"
+    return {"says": says, "voxel": lesion["center"]}
+
+
+def _trace(narrator: Narrator, links: Links) -> Record:
+    record, decisions = narrator.record, []
+    for event in record.events:
+        decision = narrator.decision(event)
+        if "slice" not in event and (slices := narrator.slices(event)) is not None:
+            decision["slices"] = words.runs(slices)
+        if "effects" in event:
+            decision["shows"] = [[each["array"] for each in narrator.voxel_sets_of(e)] for e in event["effects"]]
+        decisions.append(decision)
+    facts = {
+        fact["id"]: narrator.fact(fact)
+        | {"kind": fact["kind"], "array": fact["array"], "slices": words.runs(fact["slices"])}
+        | {"source": fact["attributes"].get("source"), "center": fact.get("center")}
+        for fact in record.facts
+    }
+    clusterings = [
+        {"step": step, "maps": maps, **{key: effect[key] for key in ("source", "facts", "features")}}
+        for step, each in links.features.items()
+        for effect, maps in each
+        if effect["facts"]
+    ]
+    return {"decisions": decisions, "facts": facts, "links": links.links, "clusterings": clusterings}
+
+
+def _bundles(narrator: Narrator, links: Links, given: dict[str, int]) -> list[list[int]]:
+    """The masks: each of the volume's alone, last first, and then those of each slice together, nearest findings first."""
+    record, by_slice = narrator.record, dict[int | None, dict[int, None]]()
+    for event in record.events:
+        arrays = by_slice.setdefault(event.get("slice"), {})
+        for effect in event.get("effects", ()):
+            arrays.update({each["array"]: None for each in narrator.voxel_sets_of(effect)})
+    for link in links.links:
+        by_slice[record.events[link["step"]].get("slice")].update(
+            {t["array"]: None for t in _tests(link) if "array" in t}
+        )
+    alone = [*given.values(), *sorted(by_slice.pop(None, ()), reverse=True)]
+    counts = np.count_nonzero(record.labels, axis=(1, 2))
+    peak = int(counts.argmax()) if counts.any() else len(counts) // 2
+
+    def remoteness(index: int | None) -> tuple[bool, int]:
+        z = record.grid.working_index(0, index or 0)
+        return not counts[z], abs(z - peak)
+
+    return [[array] for array in alone] + [list(by_slice[index]) for index in sorted(by_slice, key=remoteness)]
+
+
+def _tests(link: Record) -> Iterator[Record]:
+    for test in link.get("tests", ()):
+        yield test
+        yield from test.get("parts", ())
+
+
+def _sequence_pictures(parts: Parts, record: RunRecord, arrays: list[int], view: Box) -> list[Record]:
+    pixels = len(arrays) * prod(shape_of(view))
+    step = ceil(sqrt(pixels / SEQUENCE_PIXELS))
+    share = max(parts.room, 0) * SEQUENCE_SHARE / len(arrays)
+    best = 78 if pixels / step**2 > SEQUENCE_PIXELS / 3 else 92
+    pictures = []
+    for array in arrays:
+        for framing in (Framing.of(view, step, best), Framing.of(view, step, 60), Framing.of(view, 2 * step, 75)):
+            picture = picture_of(parts, [record.arrays.packed(array)], framing, from_zero=True)
+            if picture.size <= share:
+                break
+        pictures.append(picture.add_to(parts))
+    return pictures
+
+
+def _add_maps(parts: Parts, record: RunRecord, links: Links, maps: list[Record], view: Box) -> None:
+    """First those that were clustered or compared on the way to a label, and among equals the latest."""
+    clustered = {version for each in links.features.values() for _, versions in each for version in versions}
+    compared = {test.get("map") for link in links.links if "refusal" in link for test in _tests(link)}
+    focus, pixels = _focus(record, view), 0
+    for index in sorted(range(len(maps)), key=lambda index: (index not in clustered | compared, -index)):
+        arrays = [record.arrays.packed(array) for array in links.maps[index].arrays]
+        extent = _shared(enclosing([box_at(each.origin, each.shape) for each in arrays]), view)
+        if maps[index]["pictures"] or extent is None:
+            continue
+        framings = [Framing.of(extent)]
+        if framings[0].pixels > WHOLE_MAP_PIXELS:
+            sharp = focus and _shared(extent, focus)
+            framings = [Framing.of(sharp)] if sharp else []
+            if sharp != extent:
+                framings.append(Framing.of(extent, COARSE_STEP))
+        for framing in framings:
+            if pixels + framing.pixels <= MAP_PIXELS and parts.room > framing.pixels / 8:
+                pixels += framing.pixels
+                picture = picture_of(parts, arrays, framing, from_zero=False)
+                if picture.size <= parts.room:
+                    maps[index]["pictures"].append(picture.add_to(parts))
+
+
+def _focus(record: RunRecord, view: Box) -> Box | None:
+    """Around the findings, in round numbers so that a small edit in the studio leaves it as it is."""
+    if not record.labeled.count:
+        return None
+    edges = ((side.start // FOCUS_MARGIN, -(-side.stop // FOCUS_MARGIN)) for side in record.labeled.box)
+    return _shared(tuple(slice((start - 1) * FOCUS_MARGIN, (stop + 1) * FOCUS_MARGIN) for start, stop in edges), view)
+
+
+def _shared(one: Box, other: Box) -> Box | None:
+    box = tuple(slice(max(a.start, b.start), min(a.stop, b.stop)) for a, b in zip(one, other, strict=True))
+    return box if min(shape_of(box)) > 0 else None

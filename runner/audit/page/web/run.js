@@ -1,0 +1,71 @@
+// One run: its document, and its voxels, which are decoded when first asked for.
+
+class Run {
+  static async load(doc, store) {
+    const [trace, labels] = await Promise.all([store.json(doc.trace), Run.volume(doc.labels, store)]);
+    return Object.assign(new Run(), doc, trace, { store, labels, partNames: new Set(JSON.stringify(doc).match(/\b[0-9a-f]{16}\b/g)) });
+  }
+
+  static async volume(entry, store) {
+    return new Volume(entry, await store.inflated(entry.part));
+  }
+
+  pictures = new Map();
+
+  picture(version) {
+    const entries = this.maps[version]?.pictures ?? [];
+    if (!this.pictures.has(version)) this.pictures.set(version, entries.length ? Picture.load(entries, this.store) : null);
+    return this.pictures.get(version);
+  }
+
+  /** Null if the page had no room for it. */
+  async mask(array) {
+    if (!this.masks[array]) return null;
+    const [name, offset, ...box] = this.masks[array];
+    const bytes = await this.store.inflated(name);
+    return new Mask({ origin: box.slice(0, 3), shape: box.slice(3) }, bytes.subarray(offset));
+  }
+
+  /** A volume made by applying [{array, value, only}] in order. With `only`, just voxels of that value change. */
+  async painted(strokes) {
+    const masks = await Promise.all(strokes.map(({ array }) => this.mask(array)));
+    const volume = new Volume(this.view);
+    strokes.forEach(({ value, only }, i) => {
+      masks[i]?.forEach((z, y, x) => {
+        const index = volume.index(z, y, x);
+        if (index >= 0 && (only === undefined || volume.data[index] === only)) volume.data[index] = value;
+      });
+    });
+    return Object.assign(volume, { isPartial: masks.includes(null) });
+  }
+
+  fileLength(axis) {
+    return this.grid.file_shape[this.grid.axes[axis]];
+  }
+
+  fileIndex(axis, index) {
+    index += this.grid.origin[axis];
+    return this.grid.flips[axis] ? this.fileLength(axis) - 1 - index : index;
+  }
+
+  workingIndex(axis, index) {
+    return (this.grid.flips[axis] ? this.fileLength(axis) - 1 - index : index) - this.grid.origin[axis];
+  }
+
+  fileVoxel(voxel) {
+    return [0, 1, 2].map((axis) => this.grid.axes.indexOf(axis)).map((axis) => this.fileIndex(axis, voxel[axis]));
+  }
+
+  workingVoxel(voxel) {
+    return this.grid.axes.map((fileAxis, axis) => this.workingIndex(axis, voxel[fileAxis]));
+  }
+
+  /** The nearest voxel that the file has. */
+  bounded(voxel) {
+    return voxel.map((index, axis) => this.workingIndex(axis, clamp(this.fileIndex(axis, index), 0, this.fileLength(axis) - 1)));
+  }
+}
+
+/** The runs of slices that a decision or a fact touches. Undefined if it concerns the whole exam. */
+const slicesOf = (thing) => (thing.slice === undefined ? thing.slices : [[thing.slice, thing.slice]]);
+const touches = (thing, slice) => slicesOf(thing)?.some(([first, last]) => first <= slice && slice <= last);

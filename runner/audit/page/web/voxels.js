@@ -1,0 +1,118 @@
+// Decodes parts, and looks voxels up in them. Indices are (z, y, x) on the working grid.
+
+class PartStore {
+  constructor(read) {
+    this.read = read;
+    this.decoded = new Map();
+  }
+
+  once(name, decode) {
+    if (!this.decoded.has(name)) {
+      const forget = (error) => {
+        this.decoded.delete(name);
+        throw error;
+      };
+      this.decoded.set(name, decode().catch(forget));
+    }
+    return this.decoded.get(name);
+  }
+
+  inflated(name) {
+    return this.once(name, async () => {
+      const stream = new Blob([await this.read(name)]).stream().pipeThrough(new DecompressionStream("deflate"));
+      return new Uint8Array(await new Response(stream).arrayBuffer());
+    });
+  }
+
+  async json(name) {
+    return JSON.parse(new TextDecoder().decode(await this.inflated(name)));
+  }
+
+  grays(name) {
+    return this.once(name, async () => {
+      const bitmap = await createImageBitmap(new Blob([await this.read(name)], { type: "image/jpeg" }));
+      const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d", { willReadFrequently: true });
+      context.drawImage(bitmap, 0, 0);
+      const colors = context.getImageData(0, 0, bitmap.width, bitmap.height).data;
+      const grays = new Uint8Array(colors.length / 4);
+      for (let i = 0; i < grays.length; i++) grays[i] = colors[4 * i];
+      bitmap.close();
+      return grays;
+    });
+  }
+
+  keepOnly(names) {
+    for (const name of this.decoded.keys()) if (!names.has(name)) this.decoded.delete(name);
+  }
+}
+
+/** One byte a voxel in a box, and 0 around it. */
+class Volume {
+  constructor({ origin, shape }, data = new Uint8Array(shape[0] * shape[1] * shape[2])) {
+    Object.assign(this, { origin, shape, data });
+  }
+
+  index(z, y, x) {
+    const { origin, shape } = this;
+    z -= origin[0];
+    y -= origin[1];
+    x -= origin[2];
+    const isInside = z >= 0 && y >= 0 && x >= 0 && z < shape[0] && y < shape[1] && x < shape[2];
+    return isInside ? (z * shape[1] + y) * shape[2] + x : -1;
+  }
+
+  at(z, y, x) {
+    const index = this.index(z, y, x);
+    return index < 0 ? 0 : this.data[index];
+  }
+}
+
+/** One bit a voxel. */
+class Mask extends Volume {
+  at(z, y, x) {
+    const index = this.index(z, y, x);
+    return index < 0 ? 0 : (this.data[index >> 3] >> (7 - (index & 7))) & 1;
+  }
+
+  forEach(visit) {
+    const { origin, shape, data } = this;
+    for (let byte = 0, end = Math.ceil((shape[0] * shape[1] * shape[2]) / 8); byte < end; byte++) {
+      for (let bits = data[byte], index = 8 * byte; bits; bits = (bits << 1) & 255, index++) {
+        if (!(bits & 128)) continue;
+        const row = (index / shape[2]) | 0;
+        visit(origin[0] + ((row / shape[1]) | 0), origin[1] + (row % shape[1]), origin[2] + (index % shape[2]));
+      }
+    }
+  }
+}
+
+/** A sequence or a map, from one or more JPEG pictures, the sharpest first. Its values are approximate. */
+class Picture {
+  static async load(entries, store) {
+    const load = async (entry) => {
+      const volume = new Volume({ origin: [0, 0, 0], shape: entry.shape });
+      let offset = 0;
+      for (const strip of await Promise.all(entry.parts.map((name) => store.grays(name)))) {
+        volume.data.set(strip, offset);
+        offset += strip.length;
+      }
+      return { ...entry, volume };
+    };
+    return Object.assign(new Picture(), { layers: await Promise.all(entries.map(load)), ...entries.at(-1) });
+  }
+
+  /** NaN where it has none. If `isStrict`, a coarse picture answers only for the very voxels that it holds. */
+  at(z, y, x, isStrict = false) {
+    for (const { origin, step, levels, volume } of this.layers) {
+      const row = (y - origin[1]) / step;
+      const column = (x - origin[2]) / step;
+      if (isStrict && (row % 1 || column % 1)) continue;
+      const index = volume.index(z - origin[0], Math.round(row), Math.round(column));
+      if (index < 0) continue;
+      const gray = volume.data[index];
+      if (isStrict && (gray > 252 || (gray < 3 && levels[0] < 0))) return NaN; // it may lie anywhere past the range
+      return levels[0] + (gray / 255) * (levels[1] - levels[0]);
+    }
+    return NaN;
+  }
+}
