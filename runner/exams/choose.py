@@ -15,6 +15,8 @@ from tumorules.runner.exams.volume import is_flat
 Location = str | os.PathLike[str]
 Files = Mapping[str, Any]  # a role to a path or a nibabel image
 Chosen = dict[str, Any]  # a role to a Candidate or a nibabel image
+Uses = Collection[str] | None
+Needs = Sequence[Sequence[str]]
 
 TRUST = "If this is intended, add --trust-inputs."
 _MAX_LISTED = 20
@@ -32,12 +34,7 @@ def is_single_image(input: Location | None, files: Files | None = None) -> bool:
 
 
 def choose(
-    input: Location | None,
-    files: Files | None = None,
-    *,
-    uses: Collection[str] | None = None,
-    needs: Sequence[Sequence[str]] = (),
-    trust: bool = False,
+    input: Location | None, files: Files | None = None, *, uses: Uses = None, needs: Needs = (), trust: bool = False
 ) -> Chosen:
     """The images to read, by role. Raises InputError rather than guess."""
     named = _find_options(files)

@@ -3,7 +3,7 @@
 import itertools
 import os
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from tumorules.kb.errors import InputError
 from tumorules.runner.exams.align import Aligned, Aligner
 from tumorules.runner.exams.background import zero_background
 from tumorules.runner.exams.candidate import Candidate
-from tumorules.runner.exams.choose import TRUST, Files, Location, choose, is_single_image
+from tumorules.runner.exams.choose import TRUST, Files, Location, Needs, Uses, choose, is_single_image
 from tumorules.runner.exams.exam import Exam, Source, Step
 from tumorules.runner.exams.labels import place_labels, read_labels
 from tumorules.runner.exams.naming import LABELS, MASKS, judge_name
@@ -37,12 +37,7 @@ class _Input:
 
 
 def read_exam(
-    input: Location | None,
-    files: Files | None = None,
-    *,
-    uses: Collection[str] | None = None,
-    needs: Sequence[Sequence[str]] = (),
-    trust: bool = False,
+    input: Location | None, files: Files | None = None, *, uses: Uses = None, needs: Needs = (), trust: bool = False
 ) -> Exam:
     """Read an exam's folder or a 2D image.
 
