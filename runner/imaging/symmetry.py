@@ -1,34 +1,55 @@
-"""Left against right, about the plane through the center of a mask."""
+"""Left against right, about the midline of a mask."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tumorules.clustering.execution import kernel
+from tumorules.runner.imaging.midline import midline
 from tumorules.runner.imaging.patch import Map, Mask, Patch, Spacing, whole
-from tumorules.runner.imaging.relations import center
 
 
-def _midline(about: Mask) -> float:
-    return center(Patch((0, 0, 0), about), 2) if about.any() else (about.shape[2] - 1) / 2
-
-
-def mirror(values: NDArray[Any], about: Mask) -> NDArray[Any]:
+def mirror(values: NDArray[Any], about: Mask, *, spacing: Spacing) -> NDArray[Any]:
     """What lies opposite each voxel.
 
-    >>> mirror(np.array([[[1, 2, 3, 4]]]), np.array([[[1, 1, 1, 0]]], bool)).tolist()
-    [[[3, 2, 1, 0]]]
+    >>> mirror(np.array([[[1, 2, 3, 4]]], np.float32), np.array([[[1, 1, 1, 0]]], bool), spacing=(1, 1, 1)).tolist()
+    [[[3.0, 2.0, 1.0, 0.0]]]
     """
-    shift = round(2 * _midline(about)) - (values.shape[2] - 1)
-    return np.ascontiguousarray(Patch((0, 0, shift), values[..., ::-1]).cut(whole(values)))
+    plane, opposite = midline(about, spacing), np.zeros(values.shape, np.float32)
+    _reflect(
+        np.array(values, np.float32, order="C"),
+        opposite,
+        plane.normal * spacing,
+        plane.offset,
+        2 * plane.normal / spacing,
+    )
+    return opposite.astype(values.dtype, copy=False)
+
+
+@kernel
+def _reflect(source: Map, target: Map, slope: NDArray[np.float64], offset: float, back: NDArray[np.float64]) -> None:
+    """`slope` is the mm from the plane gained per voxel, and `back` the voxels to the twin per mm from the plane."""
+    slices, rows, columns = source.shape
+    for z in range(slices):
+        for y in range(rows):
+            for x in range(columns):
+                away = z * slope[0] + y * slope[1] + x * slope[2] - offset
+                k, j, i = z + 0.5 - away * back[0], y + 0.5 - away * back[1], x + 0.5 - away * back[2]
+                if 0 <= k < slices and 0 <= j < rows and 0 <= i < columns:
+                    target[z, y, x] = source[int(k), int(j), int(i)]
 
 
 def from_midline(about: Mask, *, spacing: Spacing) -> Map:
-    offsets = np.abs(np.arange(about.shape[2]) - _midline(about)) * spacing[2]
-    return np.broadcast_to(offsets, about.shape).astype(np.float32)
+    plane = midline(about, spacing)
+    z, y, x = (
+        np.arange(n, dtype=np.float32) * float(s) for n, s in zip(about.shape, plane.normal * spacing, strict=True)
+    )
+    distances: Map = np.abs(z[:, None, None] + y[:, None] + (x - plane.offset))
+    return distances
 
 
-def symmetry(subject: Patch, about: Mask) -> float:
+def symmetry(subject: Patch, about: Mask, *, spacing: Spacing) -> float:
     """The share of the subject whose mirror image is in it too."""
     own = subject.cut(whole(about))
-    return int(np.count_nonzero(own & mirror(own, about))) / subject.count
+    return int(np.count_nonzero(own & mirror(own, about, spacing=spacing))) / subject.count
