@@ -1,4 +1,4 @@
-"""Close calls: the decisions that a small change of a param would flip, and the thresholds that labeled voxels just pass."""
+"""Close calls: decisions that a small change of a param would flip, and thresholds that labeled voxels just pass."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -57,7 +57,7 @@ def _stake(narrator: Narrator, event: Record) -> tuple[int, bool]:
 def tight_thresholds(narrator: Narrator, links: Links) -> list[Record]:
     """For each param that a stored map is compared with on the way to a label, the labeled voxels that just pass."""
     record, counts = narrator.record, Counter[tuple[str, str, str, float]]()
-    labeled, steps = record.labeled, {}
+    labeled, steps = record.labeled, dict[object, int]()
     for step, test in _param_tests(narrator, links) if labeled.count else ():
         param, rule = narrator.params[test["against"]], record.events[step]["rule"]
         low, high = param["range"] or sorted((0.0, 2 * param["value"]))

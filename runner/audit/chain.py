@@ -123,7 +123,7 @@ class _Walk:
 
     def source(self, link: Record) -> Record | None:
         """If a step compared nothing, and only passed the voxel on: the latest entry that it had it from."""
-        if any("op" in test or "parts" in test for test in link["tests"]):
+        if any(map(_compares, link["tests"])):
             return None
         entries = [self.inside.get(name) for name in link.get("draws_on") or _starts(link)]
         return next((entry for entry in reversed(self.chain) if any(entry is each for each in entries)), None)
@@ -157,7 +157,11 @@ class _Walk:
                 entry["decisive"] = entry.get("subject") == fact or entry is self.inside[fact]
             return VERDICTS["with_fact"].format(kind=self.narrator.record.fact[fact]["kind"], fact=fact)
         if self.setbacks:
-            return self.settled_by(self.setbacks[0][1], "refused")
+            # The last chance that it had, passing over those for which it was merely in the wrong place.
+            chances = [
+                entry for link, entry in self.setbacks if "refusal" not in link or not _is_misplaced(link, entry)
+            ]
+            return self.settled_by(chances[-1] if chances else self.setbacks[0][1], "refused")
         return VERDICTS["stranded"].format(layer=self.furthest["name"]) if self.furthest else VERDICTS["untouched"]
 
     def traced_back(self, entry: Record, label: str) -> str:
@@ -173,6 +177,17 @@ class _Walk:
     def settled_by(self, entry: Record, verdict: str, **names: str) -> str:
         entry["decisive"] = True
         return VERDICTS[verdict].format(rule=entry["rule"], place=self.narrator.rules[entry["rule"]]["place"], **names)
+
+
+def _compares(test: Record) -> bool:
+    return "op" in test or "parts" in test
+
+
+def _is_misplaced(link: Record, entry: Record) -> bool:
+    """Whether it was refused for lying outside a set, such as grow(seed, 15), that an earlier decision had shaped."""
+    outcomes = zip(link["tests"], entry["conditions"], strict=True)
+    failed = [test for test, outcome in outcomes if not outcome["passed"]]
+    return any(not _compares(test) and test["no"].startswith("is not") for test in failed)
 
 
 def _starts(link: Record) -> list[str]:

@@ -59,7 +59,7 @@ class Narrator:
         return sorted(set().union(*places)) if places else None
 
     def decision(self, event: Record) -> Record:
-        told = {key: event[key] for key in ("step", "event", "stage", "rule", "slice") if key in event}
+        told: Record = {key: event[key] for key in ("step", "event", "stage", "rule", "slice") if key in event}
         told |= {"says": self.headline(event), "conditions": self.conditions(event)}
         if subject := self.subject(event):
             told["subject"] = subject

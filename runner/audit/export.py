@@ -20,7 +20,7 @@ EVERYTHING = "all"
 
 
 def export(record: RunRecord, names: Sequence[str], folder: Path, *, force: bool = False) -> list[Path]:
-    """Write each named layer, map, sequence or fact as NIfTI, and `facts` as CSV. Layers and maps are as the run left them."""
+    """Write each named layer, map, sequence or fact as NIfTI, and `facts` as CSV. Each is as the run left it."""
     volumes = _volumes(record)
     asked = [part.strip() for name in names for part in name.split(",")]
     files: dict[Path, Callable[[Path], None]] = {}

@@ -99,7 +99,7 @@ class Links:
         return not self.leading.isdisjoint([f"{effect['kind']}:{effect['source']}", f"{effect['kind']}:*"])
 
     def _test(self, test: Record, event: Record) -> Record:
-        told = {key: test[key] for key in ("array", "layer", "fact") if key in test}
+        told: Record = {key: test[key] for key in ("array", "layer", "fact") if key in test}
         if "parts" in test:
             told["parts"] = [self._test(part, event) for part in test["parts"]]
         if "op" not in test:

@@ -51,7 +51,7 @@ def explain_why_not(narrator: Narrator, name: str, index: int | None) -> Record:
     disabled = narrator.record.manifest["disabled"]
     known = {_spelling(rule): rule for rule in (*narrator.rules, *disabled)}
     name = name if name in known.values() else known.get(_spelling(name), name)
-    told = {"rule": name, "slice": index, "fired": [], "misses": []}
+    told: Record = {"rule": name, "slice": index, "fired": [], "misses": []}
     if name in disabled:
         return told | {"verdict": f"The rule {name} is switched off by the pack's 'disable' list."}
     if name not in narrator.rules:

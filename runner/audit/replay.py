@@ -1,8 +1,7 @@
 """Runs a stored pack on the same inputs again, and compares: the function behind `tumorules.replay`."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from itertools import zip_longest
 from math import isclose
@@ -12,15 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from tumorules.kb.errors import InputError
 from tumorules.runner.audit.decisions import Narrator
+from tumorules.runner.audit.locate import locate_inputs
 from tumorules.runner.audit.record import Record, RunRecord, damaged, is_intact
 from tumorules.runner.audit.words import counted
-from tumorules.runner.exams.discover import discover
-from tumorules.runner.exams.naming import MASKS
-from tumorules.runner.exams.volume import hash_files
 from tumorules.runner.imaging.patch import Patch
-from tumorules.runner.output.whereabouts import follow_trail
 from tumorules.runner.packs import load_pack
 from tumorules.runner.segment import segment
 
@@ -86,51 +81,9 @@ def _run_again(
     pack = load_pack(folder / "pack.yaml")
     named = {role: file for role, file in files.items() if file is not None}
     wanted = {role: source for role, source in stored.summary["inputs"].items() if role not in named}
-    if input is not None:
-        moved = list(_images_in(Path(input)))
-    for role, source in wanted.items():
-        near = (
-            moved
-            if input is not None
-            else [image for place in _old_places(folder, role) for image in _images_in(place)]
-        )
-        same = [image for image in near if image.sha256 == source["sha256"]]
-        alike = [image for image in near if image.name == source["name"]] or [i for i in near if i.role == role]
-        if not same and role not in MASKS and input is not None and len(near) == 1 == len(wanted):
-            alike = near
-        if not same and len(alike) != 1:
-            option = "" if role == "image" else f", or name the file with --{role}"
-            raise InputError(
-                f"Cannot find the input {role} ({source['name']}) {'where it was' if input is None else f'in {input}'}. "
-                f"Give its present place as in `tumorules replay {folder} INPUT`{option}."
-            )
-        named[role] = (same or alike)[0].address
+    named |= locate_inputs(folder, wanted, None if input is None else Path(input))
     image = named.pop("image", None)
     return segment(image, pack=pack, trust_inputs=stored.manifest["trust_inputs"], progress=progress, **named).record
-
-
-@dataclass(frozen=True)
-class _Image:
-    address: str
-    name: str
-    role: str | None
-    sha256: str
-
-
-def _images_in(place: Path) -> Iterator[_Image]:
-    found = discover(place.expanduser())
-    for image in (*found.images, *found.pictures):
-        is_shared_folder = image.series and sum(other.path == image.path for other in found.images) > 1
-        address = f"{image.path}#{image.series.number}" if image.series and is_shared_folder else str(image.path)
-        yield _Image(address, image.stored_name, image.role, hash_files(image.files))
-    for path in found.truth:  # a mask's name can make it look like truth
-        yield _Image(str(path), path.name, None, hash_files([path]))
-
-
-def _old_places(folder: Path, role: str) -> list[Path]:
-    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):  # the file is optional
-        return follow_trail(json.loads((folder / "inputs.json").read_bytes())[role] + "/", folder)
-    return []
 
 
 def _compare(stored: RunRecord, again: RunRecord, changed_files: list[str]) -> Replay:

@@ -93,8 +93,8 @@ def side(text: str, value: Any, digits: int = 3) -> str:
 
 def check_in_words(check: Record) -> str:
     """
-    >>> check_in_words({"passed": False, "left": "density", "value": 0.31, "op": ">=", "right": "low", "threshold": 0.4})
-    'density 0.31 is below low 0.4'
+    >>> check_in_words({"passed": False, "left": "density", "value": 0.31, "op": ">=", "right": "d", "threshold": 0.4})
+    'density 0.31 is below d 0.4'
     """
     op = check.get("op")
     if op in RELATIONS:

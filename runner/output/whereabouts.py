@@ -23,7 +23,7 @@ def trail_to(path: Path, start: Path) -> str | None:
 def follow_trail(trail: str, start: Path) -> list[Path]:
     """The files or folders that the trail may lead to."""
     places = [start.resolve()]
-    for step in filter(None, trail.split("/")):
+    for step in trail.split("/"):
         places = [place.parent for place in places] if step == ".." else [e for p in places for e in _entries(p, step)]
     return places
 

@@ -139,7 +139,7 @@ class ImageScene:
         for part in node.conjuncts():
             compared: dict[x.Node, tuple[Any, Any, Any]] = {}
             masks.append(part.evaluate(replace(scope, compared=compared)))
-            record = _comparison(part, *compared.pop(part)[:2]) if part in compared else {"test": part.text}
+            record: Record = _comparison(part, *compared.pop(part)[:2]) if part in compared else {"test": part.text}
             if inner := [each for each in part.walk(stop=(x.Measure,)) if each in compared]:
                 record["parts"] = [
                     _comparison(each, *compared[each][:2])

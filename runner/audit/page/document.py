@@ -96,7 +96,7 @@ def _trace(narrator: Narrator, links: Links) -> Record:
 
 
 def _bundles(narrator: Narrator, links: Links, given: dict[str, int]) -> list[list[int]]:
-    """The masks: each of the volume's alone, last first, and then those of each slice together, nearest findings first."""
+    """The volume's masks one by one, last first. Then those of each slice together, nearest the findings first."""
     record, by_slice = narrator.record, dict[int | None, dict[int, None]]()
     for event in record.events:
         arrays = by_slice.setdefault(event.get("slice"), {})

@@ -61,8 +61,8 @@ def picture_of(parts: Parts, arrays: list[Packed], framing: Framing, *, from_zer
 def _encode(arrays: list[Packed], framing: Framing, from_zero: bool) -> Picture:
     values = _values(arrays, framing)
     sample = values.reshape(-1)[:: values.size // SAMPLE | 1]
-    sample = np.sort(sample[sample != 0]) if sample.any() else np.zeros(1)
-    low, dark, bright, high = (float(sample[round(share * (len(sample) - 1))]) for share in (0.0005, 0.005, 0.998, 1))
+    sample = np.sort(sample[sample != 0] if sample.any() else sample)
+    low, dark, bright, high = (float(sample[round(share * (len(sample) - 1))]) for share in (0.0005, 0.005, 0.9995, 1))
     low = 0.0 if from_zero else min(low, 0.0)
     high = max(min(high, bright + (bright - low) / 2), 0.0)
     high = high if high > low else low + 1

@@ -1,6 +1,8 @@
 // Follows a voxel along the recorded links. It must agree with chain.py, and a test checks that it does.
 
 const startsOf = (link) => link.tests.map((test) => test.layer ?? test.fact).filter(Boolean);
+const compares = (test) => test.op || test.parts;
+const isMisplaced = (link, entry) => link.tests.some((test, i) => !entry.conditions[i].passed && !compares(test) && test.no.startsWith("is not"));
 
 class Walk {
   inside = new Map(); // each layer and fact, with the entry that put the voxel there
@@ -74,7 +76,7 @@ class Walk {
   }
 
   source(link) {
-    if (link.tests.some((test) => test.op || test.parts)) return undefined;
+    if (link.tests.some(compares)) return undefined;
     const entries = (link.draws_on?.length ? link.draws_on : startsOf(link)).map((name) => this.inside.get(name));
     return this.chain.findLast((entry) => entries.includes(entry));
   }
@@ -109,7 +111,8 @@ class Walk {
       for (const entry of this.chain) entry.decisive = entry.subject === fact || entry === this.inside.get(fact);
       return formatted(verdicts.with_fact, { kind: facts[fact].kind, fact });
     }
-    if (this.setbacks.length) return this.settledBy(this.setbacks[0][1], verdicts.refused);
+    const lastChance = this.setbacks.findLast(([link, entry]) => !link.refusal || !isMisplaced(link, entry)) ?? this.setbacks[0];
+    if (lastChance) return this.settledBy(lastChance[1], verdicts.refused);
     return this.furthest ? formatted(verdicts.stranded, { layer: this.furthest.name }) : verdicts.untouched;
   }
 

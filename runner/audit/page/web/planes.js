@@ -97,8 +97,8 @@ class PlaneView {
     context.drawImage(sheet, across.start, down.start, across.count * across.size, down.count * down.size);
   }
 
-  /** An overlay has a `source` of small numbers, their `colors`, an `opacity`, and perhaps a `line` and its `lineColor`. */
-  drawOverlay(context, axes, { source, colors, opacity, line, lineColor }) {
+  /** An overlay has a `source` of small numbers, their `colors`, an `opacity`, and perhaps the width of a `line`. */
+  drawOverlay(context, axes, { source, colors, opacity, line, hasShadow }) {
     const values = this.sample(source, axes);
     this.paint(context, axes, (pixels, i) => {
       if (!values[i]) return;
@@ -123,10 +123,10 @@ class PlaneView {
         addEdge(at(column, row), at(column, row - 1), x, y, across.size, 0);
       }
     }
-    Object.assign(context, { lineWidth: line, lineCap: "square" });
+    context.lineCap = "square";
     for (const [value, path] of paths) {
-      context.strokeStyle = rgb(lineColor ?? colors[value]);
-      context.stroke(path);
+      if (hasShadow) Object.assign(context, { strokeStyle: "#000", lineWidth: line + 1.5 }).stroke(path);
+      Object.assign(context, { strokeStyle: rgb(colors[value]), lineWidth: line }).stroke(path);
     }
   }
 

@@ -33,8 +33,8 @@ class Strip {
   }
 
   draw() {
-    const { run, scene, slice } = this.viewer;
-    if (!scene || !this.canvas.clientWidth) return;
+    if (!this.viewer.scene || !this.canvas.clientWidth) return;
+    const { run, slice } = this.viewer;
     if (run !== this.run) this.measure(run);
     const context = freshContext(this.canvas);
     const width = this.canvas.clientWidth / run.fileLength(0);

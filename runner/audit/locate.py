@@ -1,0 +1,62 @@
+"""Finds a run's inputs again: by content, or else by name, so that a changed input can be reported as changed."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from tumorules.kb.errors import InputError
+from tumorules.runner.audit.record import Record
+from tumorules.runner.exams.discover import discover
+from tumorules.runner.exams.naming import MASKS
+from tumorules.runner.exams.volume import hash_files
+from tumorules.runner.output.whereabouts import follow_trail
+
+
+@dataclass(frozen=True)
+class _Image:
+    address: str  # as an option takes it
+    name: str
+    role: str | None
+    sha256: str
+
+
+def locate_inputs(folder: Path, sources: Mapping[str, Record], moved_to: Path | None) -> dict[str, str]:
+    """An address for each role. With `moved_to`, only masks are still looked for where they were."""
+    moved = list(_images_in(moved_to)) if moved_to else []
+    is_only_choice = len(moved) == 1 == len(sources.keys() - MASKS)
+    addresses = {}
+    for role, source in sources.items():
+        images = moved if moved_to and role not in MASKS else [*moved, *_where_it_was(folder, role)]
+        fits = (
+            [image for image in images if image.sha256 == source["sha256"]][:1]
+            or [image for image in images if image.name == source["name"]]
+            or [image for image in images if role not in MASKS and (image.role == role or is_only_choice)]
+        )
+        if len(fits) != 1:
+            where = f"in {moved_to}" if moved_to else "where it was"
+            option = "" if role == "image" else f", or name the file with --{role}"
+            raise InputError(
+                f"Cannot find the input {role} ({source['name']}) {where}. "
+                f"Give its present place, as in `tumorules replay {folder} INPUT`{option}."
+            )
+        addresses[role] = fits[0].address
+    return addresses
+
+
+def _images_in(place: Path) -> Iterator[_Image]:
+    found = discover(place.expanduser())
+    for image in (*found.images, *found.pictures):
+        number = image.series.number if image.series and image.path.is_dir() else None
+        address = str(image.path) if number is None else f"{image.path}#{number}"
+        yield _Image(address, image.stored_name, image.role, hash_files(image.files))
+    for path in set(found.truth) - {image.path for image in found.images}:  # a mask can be named like truth
+        yield _Image(str(path), path.name, None, hash_files([path]))
+
+
+def _where_it_was(folder: Path, role: str) -> list[_Image]:
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):  # inputs.json may be deleted
+        trail = json.loads((folder / "inputs.json").read_bytes())[role]
+        return [image for place in follow_trail(trail, folder) for image in _images_in(place)]
+    return []
