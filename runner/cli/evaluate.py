@@ -35,11 +35,12 @@ def evaluate(
     trust_inputs: options.Trust = False,
 ) -> None:
     """Score a pack, or existing outputs, against the truth, and say which rules made the errors."""
+    from tumorules.runner.cli.evaluation_text import as_text
     from tumorules.runner.cohort import evaluation, evaluation_report
     from tumorules.runner.cohort.find import find_cohort
     from tumorules.runner.cohort.method import Method, default_pack
     from tumorules.runner.cohort.prediction import find_outputs, pack_of_outputs
-    from tumorules.runner.cohort.truth import describe_schemes, find_truth
+    from tumorules.runner.cohort.truth import find_truth, notes_on
     from tumorules.runner.output.destination import check_destination
     from tumorules.runner.packs import load_pack
 
@@ -57,7 +58,7 @@ def evaluate(
     subject = f"the outputs in {outputs.name}" if outputs else ", ".join([f"the pack '{pack.head.name}'", *changes])
     with shared.working(worker_count, scheduler) as workers:
         truths = find_truth(cohort.cases, pack, workers, labels=labels, tumor_free=tumor_free)
-        notes = [*cohort.notes, *([f"Truth read as {schemes}."] if (schemes := describe_schemes(truths)) else [])]
+        notes = [*cohort.notes, *notes_on(truths)]
         if outputs:
             predictions, more = evaluation.predictions_in(existing, truths, pack, output_labels, workers)
             notes += more
@@ -65,7 +66,7 @@ def evaluate(
             predictions = evaluation.predictions_by(method, cohort)
         cases = evaluation.score_cohort(cohort, pack, predictions, truths, workers, with_pictures=bool(out))
     result = evaluation.Evaluation(cohort, pack, subject, notes, cases)
-    say(evaluation_report.as_text(result, every_case=every_case))
+    say(as_text(result, every_case=every_case))
     if out:
         evaluation_report.write(result, out, force=force)
     say(

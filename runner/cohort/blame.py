@@ -77,10 +77,10 @@ class _Walk:
         self.sampled: dict[int, Indices] = {}
         self.holds: dict[str, Mask] = defaultdict(self.nothing)
         self.sizes: Counter[str] = Counter()
-        self.wrong: dict[str, Mask] = {_GROUP: found & ~self.true}  # to be followed, by layer or fact
+        self.found = {_GROUP: found.copy()}  # to be followed, by layer
         self.missed = self.true & ~found  # and not yet explained
         self.feeding = {_GROUP}
-        self.refusals: list[tuple[int, str, Indices]] = []  # what a test took, its rule, and the missed that it saw
+        self.refusals: list[tuple[int, str, Indices]] = []  # how much a test found, its rule, and the missed that it saw
 
     def nothing(self) -> Mask:
         return np.zeros(len(self.points), bool)
@@ -94,9 +94,9 @@ class _Walk:
             likeness = self.likeness(change.layer)
             held = self.holds[change.layer].copy() if change.layer in self.feeding else None
             self.apply(change, forward=False)
-            self.follow_wrong(change, likeness)
+            brought_in = self.follow_found(change, likeness)
             if held is not None:
-                self.follow_missed(change, likeness, held)
+                self.follow_missed(change, likeness, held, brought_in)
         for _, rule, voxels in sorted(self.refusals, key=lambda refusal: -refusal[0]):
             self.explain(self.result.left_out, rule, voxels)
         _count(self.result.left_out, NO_RULE, int(self.missed.sum()))
@@ -197,22 +197,25 @@ class _Walk:
         setters = [setter for name, setter in self.verdicts[fact] if f".{name}" in rule.watches]
         return setters[-1] if setters else rule.id
 
-    def follow_wrong(self, change: _Change, likeness: float) -> None:
-        if change.layer not in self.wrong or not (own := change.added[self.wrong[change.layer][change.added]]).size:
-            return
-        self.wrong[change.layer][own] = False
+    def follow_found(self, change: _Change, likeness: float) -> int:
+        """Hand the found voxels that a change added to where it took them from. Returns how many began with it."""
+        if change.layer not in self.found or not (own := change.added[self.found[change.layer][change.added]]).size:
+            return 0
+        self.found[change.layer][own] = False
         draws_borders = change.effect.get("kind") == "cluster"
         for name in self.carriers(change.source, change.event, likeness) if change.source and not draws_borders else ():
             members = self.members(name)
             handed, own = own[members[own]], own[~members[own]]
             if name[0] == "#" and 2 * np.count_nonzero(members & self.true) < self.facts[name[1:]]["voxels"]:
-                _count(self.result.added, self.decider(name[1:], change.event), len(handed))  # a wrong choice
+                chooser = self.decider(name[1:], change.event)  # the fact is mostly wrong, so choosing it was
+                _count(self.result.added, chooser, int((~self.true[handed]).sum()))
             else:
                 layer = self.makers[name[1:]][0] if name[0] == "#" else name
-                self.wrong.setdefault(layer, self.nothing())[handed] = True
-        _count(self.result.added, change.event["rule"], len(own))
+                self.found.setdefault(layer, self.nothing())[handed] = True
+        _count(self.result.added, change.event["rule"], int((~self.true[own]).sum()))
+        return len(own)
 
-    def follow_missed(self, change: _Change, likeness: float, held: Mask) -> None:
+    def follow_missed(self, change: _Change, likeness: float, held: Mask, brought_in: int) -> None:
         event, removed = change.event, self.result.removed
         self.explain(removed, event["rule"], change.removed)
         if change.source is None:
@@ -229,13 +232,13 @@ class _Walk:
                     passed_over = self.sample(self.facts[fact])
                     self.explain(removed, self.decider(fact, event), passed_over[~held[passed_over]])
             self.feeding.add(name)
-        if not carriers:
+        if brought_in or not carriers:
             seen = refused & self.missed
             for part in change.source.conjuncts():
                 if isinstance(part, x.Voxels | x.FactVoxels):
                     for name in self.carriers(part, event, likeness):
                         seen &= self.members(name)
-            self.refusals.append((len(change.added), event["rule"], np.flatnonzero(seen)))
+            self.refusals.append((brought_in, event["rule"], np.flatnonzero(seen)))
 
     def explain(self, counter: Counter[str], rule: str, voxels: Indices) -> None:
         """Put down to a rule those of these voxels that are missed and not yet explained."""

@@ -17,10 +17,10 @@ from tumorules.runner.cohort.metrics import METRICS, Scores, score
 from tumorules.runner.cohort.pictures import Picture, draw_errors
 from tumorules.runner.cohort.prediction import Prediction, is_run
 from tumorules.runner.cohort.schemes import parse_scheme, widest_group
-from tumorules.runner.cohort.truth import Labeling, describe_schemes, settle, survey
+from tumorules.runner.cohort.truth import Labeling, notes_on, settle, survey
 from tumorules.runner.cohort.workers import Failure, Workers
 
-WORST_SHOWN = 9
+WORST_SHOWN = 8
 
 Predict = Callable[[], Prediction]
 
@@ -50,6 +50,11 @@ class CaseScore:
         if self.error:
             return METRICS[metric].worst if group in self.true_groups else None
         return self.scores.get(group, {}).get(metric)
+
+    def brief(self, group: str) -> str:
+        if self.status(group) == "no truth":
+            return f"{self.sizes[group]:,.1f} {self.unit} found"
+        return f"{self.value(group):.3f}" if self.status(group) == "scored" else self.status(group)
 
     @property
     def mean_dice(self) -> float | None:
@@ -112,6 +117,20 @@ class Evaluation:
     @property
     def worst(self) -> list[CaseScore]:
         return _worst(self.cases)
+
+    @property
+    def ranked(self) -> list[CaseScore]:
+        """Worst first, and those without truth last."""
+        return sorted(self.cases, key=lambda case: (case.mean_dice is None, case.mean_dice or 0, case.name))
+
+    def dice_of(self, group: str) -> list[tuple[CaseScore, float]]:
+        return [(case, value) for case in self.cases if (value := case.value(group)) is not None]
+
+    def scored_in(self, group: str) -> list[CaseScore]:
+        return [case for case in self.cases if group in case.scores]
+
+    def largest(self, group: str) -> float:
+        return max(case.scores[group][side] or 0 for case in self.scored_in(group) for side in ("found", "true"))
 
     def culprits(self, group: str, kind: str) -> list[Culprit]:
         """The rules that made errors of one of blame's kinds, worst first."""
@@ -180,8 +199,7 @@ def predictions_in(
             return labeling
         return truth if isinstance(truth, Failure) else partial(Prediction.of_labels, labeling, truth)
 
-    schemes = describe_schemes(list(labelings.values()))
-    return list(map(prediction, range(len(outputs)))), [f"Outputs read as {schemes}."] if schemes else []
+    return list(map(prediction, range(len(outputs)))), notes_on(list(labelings.values()), "Outputs")
 
 
 def score_cohort(

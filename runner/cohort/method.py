@@ -15,7 +15,7 @@ from tumorules.runner.exams.exam import Exam
 from tumorules.runner.exams.naming import SEQUENCES
 from tumorules.runner.exams.read import is_single_image, read_exam
 from tumorules.runner.packs import DEFAULT_FOR_IMAGES, DEFAULT_FOR_VOLUMES, load_pack
-from tumorules.runner.run.session import Run, Session
+from tumorules.runner.run.session import Run, Session, require_labels
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,7 @@ class Method:
 
     @classmethod
     def of(cls, pack: Pack, *, without: Collection[str] = (), trust: bool = False) -> Self:
-        if not pack.head.labels:
-            raise InputError(f"The pack '{pack.head.name}' has no labels, so it can only be included in another.")
+        require_labels(pack)
         for name in without:
             if name not in SEQUENCES:
                 raise InputError(f"--without {name}: that is not a sequence. {suggest(name, SEQUENCES)}")

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from tumorules.kb.errors import InputError
 from tumorules.kb.pack import Pack
+from tumorules.runner.audit.words import counted
 from tumorules.runner.cohort.case import Case
 from tumorules.runner.cohort.schemes import WHITE, Scheme, infer_schemes, mask_of, parse_scheme
 from tumorules.runner.cohort.workers import Failure, Workers
@@ -137,6 +138,8 @@ def _labeling(files: Mapping[Path, Scheme]) -> Labeling | Failure:
     return labeling
 
 
-def describe_schemes(labelings: Sequence[Labeling | Failure]) -> str:
+def notes_on(labelings: Sequence[Labeling | Failure], what: str = "Truth") -> list[str]:
+    """A sentence on the schemes that were taken, if there were any files."""
     counts = Counter(scheme.title for each in labelings if isinstance(each, Labeling) for scheme in each.files.values())
-    return "; ".join(f"{title} in {count} file{'s' * (count != 1)}" for title, count in counts.most_common())
+    taken = "; ".join(f"{title} in {counted(count, 'file')}" for title, count in counts.most_common())
+    return [f"{what} read as {taken}."] if taken else []

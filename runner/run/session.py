@@ -94,8 +94,7 @@ class Session:
 
     def _sequences(self, pack: Pack) -> list[str]:
         declared, found = pack.head.sequences, self.exam.sequences
-        if not pack.head.labels:
-            raise InputError(f"The pack '{pack.head.name}' has no labels, so it can only be included in another.")
+        require_labels(pack)
         present = [name for name in declared.names if name in found]
         if not present or any(found.keys().isdisjoint(group) for group in declared.needs):
             needs = " and ".join(" or ".join(group) for group in declared.needs or [declared.names])
@@ -104,6 +103,11 @@ class Session:
                 f"and the input has {', '.join(found)}. Choose another pack, or name the files with options."
             )
         return present
+
+
+def require_labels(pack: Pack) -> None:
+    if not pack.head.labels:
+        raise InputError(f"The pack '{pack.head.name}' has no labels, so it can only be included in another.")
 
 
 def _run_stage(pack: Pack, stage: Stage, state: State, trust: bool) -> None:

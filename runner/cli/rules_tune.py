@@ -1,0 +1,97 @@
+"""The command `rules tune`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tumorules.runner.cli import cohort_options as shared
+from tumorules.runner.cli import options
+from tumorules.runner.cli.terminal import say, table
+
+if TYPE_CHECKING:
+    from tumorules.kb.pack import Pack
+    from tumorules.runner.cohort.tuning import Tuning
+
+
+def tune(
+    cohort_path: shared.CohortPath,
+    out: Annotated[Path, typer.Option("-o", "--out", metavar="FILE", help="The pack to write, as NAME.yaml.")],
+    pack_name: options.PackName = None,
+    only: Annotated[
+        list[str] | None, typer.Option("--param", metavar="NAME", help="Fit only this param. Repeatable.")
+    ] = None,
+    settings: options.Settings = None,
+    trials: Annotated[int, typer.Option(min=1, max=10_000, metavar="N", help="Settings that each search tries.")] = 64,
+    folds: Annotated[int, typer.Option(min=2, max=20, metavar="N", help="Parts for cross-validation.")] = 3,
+    seed: Annotated[int, typer.Option(min=0, max=10**9, metavar="N", help="Fixes the folds and the search.")] = 0,
+    without: shared.Without = None,
+    labels: shared.Labels = None,
+    tumor_free: shared.TumorFree = False,
+    worker_count: shared.WorkerCount = None,
+    scheduler: shared.Scheduler = None,
+    force: options.Force = False,
+    trust_inputs: options.Trust = False,
+) -> None:
+    """Fit a pack's params to labeled cases, report the cross-validated gain, and write a pack that extends it."""
+    from tumorules.runner.cohort import tuning
+    from tumorules.runner.cohort.find import find_cohort
+    from tumorules.runner.cohort.method import Method, default_pack
+    from tumorules.runner.cohort.truth import Labeling, find_truth, notes_on
+    from tumorules.runner.cohort.tuned_pack import check_target, write_tuned
+    from tumorules.runner.packs import load_pack
+
+    tuning.require_optuna()
+    cohort, params = find_cohort(cohort_path), options.parse_settings(settings)
+    pack = load_pack(pack_name or default_pack(cohort), params)
+    check_target(out, pack, force=force)
+    blocks = tuning.blocks_of(pack, [name.replace("-", "_") for name in shared.split_names(only)], fixed=params)
+    method = Method.of(pack, without=shared.split_names(without), trust=trust_inputs)
+    with shared.working(worker_count, scheduler) as workers:
+        truths = find_truth(cohort.cases, pack, workers, labels=labels, tumor_free=tumor_free)
+        pairs = list(zip(cohort.cases, truths, strict=True))
+        labeled = [(case, truth) for case, truth in pairs if isinstance(truth, Labeling) and truth.groups]
+        failures = [(case.name, truth.reason) for case, truth in pairs if not isinstance(truth, Labeling)]
+        unlabeled = len(pairs) - len(labeled) - len(failures)
+        for note in (
+            *cohort.notes,
+            *notes_on(truths),
+            *[f"Cases left out for want of truth: {unlabeled}."] * bool(unlabeled),
+        ):
+            say(note)
+        result = tuning.tune(labeled, method, blocks, workers, trials=trials, folds=folds, seed=seed)
+    how = f"Fitted to {len(result.before)} cases with {trials} trials, {folds} folds and seed {seed}."
+    remarks = [how, _scores(result, pack), _verdict(result)]
+    say("\n\n".join([how, _values(result, pack), *remarks[1:]]))
+    write_tuned(out, pack, params | result.values, remarks, force=force)
+    say(f"Wrote {out}. Use it with --pack {out}.")
+    shared.exit_if_failed([*failures, *result.failures], ", and had no part in the fit or its scores")
+
+
+def _values(result: "Tuning", pack: "Pack") -> str:
+    rows = [
+        [name, f"{old:g}", f"{result.values[name]:g}", ", ".join(f"{fold.get(name, old):g}" for fold in result.by_fold)]
+        for name, old in pack.values.items()
+        if name in result.values
+    ]
+    return table([["Param", "Was", "Tuned", "In each fold"], *rows]) if rows else "No trial beat the pack's own values."
+
+
+def _scores(result: "Tuning", pack: "Pack") -> str:
+    groups = [group for group in pack.groups if any(group in scores for scores in result.before)]
+    rows = [["Mean Dice", "Before", "Held out", "Cross-validated gain (95% interval)", "On the fitted cases"]]
+    for group in (*groups, None) if len(groups) > 1 else groups:
+        before, held_out, fitted = (
+            f"{result.mean(each, group):.3f}" for each in (result.before, result.held_out, result.fitted)
+        )
+        rows.append([group or "all groups", before, held_out, result.gain(group).text(sign="+"), fitted])
+    return table(rows)
+
+
+def _verdict(result: "Tuning") -> str:
+    gain = result.gain()
+    if gain.value <= 0:
+        return "Tuning gained nothing on held-out cases. Keep the original pack."
+    if gain.low is None or gain.low <= 0:
+        return "The gain on held-out cases could be chance. More cases, or fewer params, would tell."
+    return "The gain holds on held-out cases."

@@ -1,0 +1,240 @@
+"""Fits a pack's params to labeled cases, and measures the gain on cases that the search did not see.
+
+Params are searched in blocks, by the first stage that reads them, so that a trial runs only that stage and those after
+it. Each fold has a search of its own from start to end, and so has the whole cohort. All searches advance together: a
+job is one case with every setting that any of them wants tried, and a worker holds one case at a time.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from math import floor, log10
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from tumorules.kb.errors import InputError, suggest
+from tumorules.kb.expressions import Param
+from tumorules.kb.pack import Pack
+from tumorules.runner.cohort.case import Case
+from tumorules.runner.cohort.intervals import Mean, mean_of
+from tumorules.runner.cohort.method import Method
+from tumorules.runner.cohort.metrics import dice
+from tumorules.runner.cohort.prediction import assessed_groups
+from tumorules.runner.cohort.truth import Labeling, group_masks
+from tumorules.runner.cohort.workers import Failure, Workers
+from tumorules.runner.exams.naming import patient_in
+from tumorules.runner.output.summary import summarize
+from tumorules.runner.run.session import Session
+
+TRIALS_PER_ROUND = 8  # more would share more work, and fewer would let the search learn sooner
+
+Setting = tuple[tuple[str, float], ...]  # the params that differ from the pack's, in order
+Dice = Mapping[str, float]  # by group
+Ranges = Mapping[str, tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    values: dict[str, float]  # those that changed, fitted to all cases
+    by_fold: list[dict[str, float]]
+    # For each case: with the pack as it was, with values fitted to the other folds, and with `values`.
+    before: list[Dice]
+    held_out: list[Dice]
+    fitted: list[Dice]
+    failures: list[tuple[str, str]]
+
+    def mean(self, scores: Sequence[Dice], group: str | None = None) -> float:
+        return fmean(value for each in scores if (value := _value(each, group)) is not None)
+
+    def gain(self, group: str | None = None) -> Mean:
+        pairs = ((_value(a, group), _value(b, group)) for a, b in zip(self.before, self.held_out, strict=True))
+        mean = mean_of(new - old for old, new in pairs if old is not None and new is not None)
+        assert mean is not None
+        return mean
+
+
+def _value(scores: Dice, group: str | None = None) -> float | None:
+    return scores.get(group) if group else fmean(scores.values())
+
+
+def blocks_of(pack: Pack, only: Collection[str] = (), fixed: Collection[str] = ()) -> dict[str, Ranges]:
+    """The params to fit, by the first stage that reads them."""
+    first_read: dict[str, str] = {}
+    for stage in pack.stages:
+        for node in stage.nodes():
+            if isinstance(node, Param):
+                first_read.setdefault(node.name, stage.name)
+    ranges = {name: p.range for name, p in pack.params.items() if p.range and p.range[0] < p.range[1]}
+    for name in only:
+        if name not in pack.params:
+            raise InputError(f"The pack has no param '{name}'. {suggest(name, pack.params)}")
+        if name not in ranges or name not in first_read:
+            raise InputError(f"The param '{name}' cannot be tuned: it needs a 'range', and a rule that reads it.")
+    blocks: dict[str, dict[str, tuple[float, float]]] = defaultdict(dict)
+    for name, stage_name in first_read.items():
+        if name in ranges and (name in only if only else pack.params[name].tune and name not in fixed):
+            blocks[stage_name][name] = ranges[name]
+    if not blocks:
+        raise InputError(f"The pack '{pack.head.name}' has nothing to tune. Give a param a 'range'.")
+    return dict(blocks)
+
+
+def _try_settings(
+    case: Case, truth: Labeling, method: Method, settings: Sequence[Setting], groups: Collection[str] | None
+) -> dict[Setting, Dice]:
+    """Without `groups`, those that the pack assesses are scored. With them, failing to assess one scores 0."""
+    session = Session(method.read(case), record=False, reuse=True, trust=method.trust)
+    true = truth.masks(session.exam)
+    scores: dict[Setting, dict[str, float]] = {setting: dict.fromkeys(groups or (), 0.0) for setting in settings}
+    packs = {}
+    for setting in settings:
+        with _unless_baseline(groups):
+            packs[setting] = method.with_params(dict(setting)).pack
+    for setting in sorted(packs, key=lambda setting: packs[setting].stage_hashes):  # neighbors share the most stages
+        with _unless_baseline(groups):
+            run = session.run(packs[setting])
+            found = group_masks(run.segmentation, assessed_groups(summarize(run)))
+            scores[setting] |= {g: dice(found[g], true[g]) for g in groups or true if g in found}
+    return dict(scores)
+
+
+def _unless_baseline(groups: Collection[str] | None) -> AbstractContextManager[None]:
+    """Values that a pack refuses, or that hit a limit, are a bad trial. The pack's own must work."""
+    return suppress(InputError) if groups else nullcontext()
+
+
+@dataclass
+class _Search:
+    cases: list[int]
+    best: Setting = ()
+    study: Any = None
+
+
+@dataclass
+class _Bench:
+    """The cases, and every score that is known of each."""
+
+    method: Method
+    workers: Workers
+    cases: list[tuple[Case, Labeling]] = field(default_factory=list)
+    scores: list[dict[Setting, Dice]] = field(default_factory=list)
+
+    def measure(self, title: str, wanted: Collection[tuple[int, Setting]]) -> None:
+        missing: dict[int, list[Setting]] = defaultdict(list)
+        for index, setting in sorted(set(wanted)):
+            if setting not in self.scores[index]:
+                missing[index].append(setting)
+        jobs = [
+            partial(_try_settings, *self.cases[index], self.method, settings, list(self.scores[index][()]))
+            for index, settings in missing.items()
+        ]
+        for index, job, outcome in zip(missing, jobs, self.workers.run(title, jobs), strict=True):
+            if isinstance(outcome, Failure):  # a lost worker should not cost hours of searching
+                (outcome,) = self.workers.run(f"{title}, again", [job])
+            if isinstance(outcome, Failure):
+                raise InputError(f"{self.cases[index][0].name} failed twice during the search. {outcome.reason}")
+            self.scores[index] |= outcome
+
+    def objective(self, search: _Search, setting: Setting) -> float:
+        return fmean(fmean(self.scores[index][setting].values()) for index in search.cases)
+
+
+def tune(
+    cases: Sequence[tuple[Case, Labeling]],
+    method: Method,
+    blocks: Mapping[str, Ranges],
+    workers: Workers,
+    *,
+    trials: int,
+    folds: int,
+    seed: int,
+) -> Tuning:
+    bench, failures = _Bench(method, workers), []
+    jobs = [partial(_try_settings, case, truth, method, [()], None) for case, truth in cases]
+    for pair, outcome in zip(cases, workers.run("Scoring the pack as it is", jobs), strict=True):
+        if isinstance(outcome, Failure) or not outcome[()]:
+            reason = outcome.reason if isinstance(outcome, Failure) else "The pack assesses none of its truth's groups."
+            failures.append((pair[0].name, reason))
+        else:
+            bench.cases.append(pair)
+            bench.scores.append(outcome)
+    fold_of = _folds([case.name for case, _ in bench.cases], folds, seed, failures)
+    # The last search leaves nothing out.
+    searches = [_Search([i for i, own in enumerate(fold_of) if own != fold]) for fold in range(folds + 1)]
+    rounds = _rounds(blocks, trials)
+    for number, (stage, count) in enumerate(rounds):
+        if not number or rounds[number - 1][0] != stage:
+            for search in searches:
+                search.study = _new_study(
+                    blocks[stage], method.pack, bench.objective(search, search.best), seed + number
+                )
+        asked = [(search, *_ask(search, blocks[stage], method.pack)) for search in searches for _ in range(count)]
+        title = f"Round {number + 1} of {len(rounds)} ({stage})"
+        bench.measure(title, [(index, setting) for search, _, setting in asked for index in search.cases])
+        for search, trial, setting in asked:
+            search.study.tell(trial, value := bench.objective(search, setting))
+            if value > bench.objective(search, search.best):
+                search.best = setting
+    held_out = [(index, searches[fold].best) for index, fold in enumerate(fold_of)]
+    bench.measure("Scoring the held-out cases", held_out)
+    return Tuning(
+        values=dict(searches[-1].best),
+        by_fold=[dict(search.best) for search in searches[:-1]],
+        before=[scores[()] for scores in bench.scores],
+        held_out=[bench.scores[index][setting] for index, setting in held_out],
+        fitted=[scores[searches[-1].best] for scores in bench.scores],
+        failures=failures,
+    )
+
+
+def _folds(names: Sequence[str], folds: int, seed: int, failures: Sequence[tuple[str, str]]) -> list[int]:
+    """The fold of each case. Visits of one patient, as in sub-01_ses-1 and sub-01_ses-2, stay together."""
+    patients = [patient_in(name) or name for name in names]
+    distinct = sorted(set(patients))
+    if len(distinct) < folds:
+        raise InputError(
+            f"{folds} folds need labeled cases of at least {folds} patients, and there are {len(distinct)}. "
+            "Add cases, or lower --folds." + "".join(f"\n  {name} failed: {why}" for name, why in failures[:3])
+        )
+    places = dict(zip(distinct, np.random.default_rng(seed).permutation(len(distinct)).tolist(), strict=True))
+    return [places[patient] % folds for patient in patients]
+
+
+def _rounds(blocks: Mapping[str, Ranges], trials: int) -> list[tuple[str, int]]:
+    """The stage and the number of trials of each round. Blocks share the trials by their number of params."""
+    total, rounds = sum(map(len, blocks.values())), []
+    for stage, ranges in blocks.items():
+        share = max(1, round(trials * len(ranges) / total))
+        rounds += [(stage, min(TRIALS_PER_ROUND, share - done)) for done in range(0, share, TRIALS_PER_ROUND)]
+    return rounds
+
+
+def require_optuna() -> Any:
+    try:
+        import optuna
+    except ImportError:
+        raise InputError("Tuning needs Optuna. Install it with: pip install 'tumorules[tune]'") from None
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    return optuna
+
+
+def _new_study(ranges: Ranges, pack: Pack, value: float, seed: int) -> Any:
+    """A study that knows one trial: the pack's own values."""
+    optuna = require_optuna()
+    study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed, n_startup_trials=5))
+    space = {name: optuna.distributions.FloatDistribution(*limits) for name, limits in ranges.items()}
+    own = {name: pack.values[name] for name in ranges}
+    study.add_trial(optuna.trial.create_trial(params=own, distributions=space, value=value))
+    return study
+
+
+def _ask(search: _Search, ranges: Ranges, pack: Pack) -> tuple[Any, Setting]:
+    trial, values = search.study.ask(), dict(search.best)
+    for name, (low, high) in ranges.items():
+        digits = -floor(log10((high - low) / 20))  # 20 to 200 steps, so that the result reads like a pack's value
+        values[name] = min(max(round(trial.suggest_float(name, low, high), digits), low), high)
+    return trial, tuple(sorted((name, value) for name, value in values.items() if value != pack.values[name]))
