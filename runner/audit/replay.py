@@ -3,17 +3,15 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
-from itertools import zip_longest
-from math import isclose
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tumorules.runner.audit.decisions import Narrator
+from tumorules.runner.audit.divergence import first_divergence
 from tumorules.runner.audit.locate import locate_inputs
-from tumorules.runner.audit.record import Record, RunRecord, damaged, is_intact
+from tumorules.runner.audit.record import RunRecord, damaged, is_intact
 from tumorules.runner.audit.words import counted
 from tumorules.runner.imaging.patch import Patch
 from tumorules.runner.packs import load_pack
@@ -21,7 +19,6 @@ from tumorules.runner.segment import segment
 
 Location = str | PathLike[str]
 COMPARED_FILES = ("summary.json", "trace.jsonl")
-TOLERANCE = 2e-5  # the last of the trace's six digits may differ between processors
 
 
 @dataclass(frozen=True)
@@ -95,12 +92,9 @@ def _compare(stored: RunRecord, again: RunRecord, changed_files: list[str]) -> R
             differences.append(f"The input {role} differs: its SHA-256 was {old}, and is now {new}.")
     if before["pack"]["sha256"] != now["pack"]["sha256"]:
         differences.append("pack.yaml is not the pack that the run used: its hash differs.")
-    pairs = zip_longest(stored.events, again.events)
-    diverged = next(((step, *pair) for step, pair in enumerate(pairs) if not _agree(*pair)), None)
-    if diverged:
-        step, *events = diverged
-        was, is_now = _told(stored, events[0]), _told(again, events[1])
-        differences.append(f"The first decision that diverges is step {step}.\n  Stored: {was}\n  Now:    {is_now}")
+    if diverged := first_divergence(stored, again):
+        told = f"\n  Stored: {diverged.first}\n  Now:    {diverged.second}"
+        differences.append(f"The first decision that diverges is step {diverged.step}.{told}")
     old, new = (record.grid.to_file(Patch((0, 0, 0), record.labels)) for record in (stored, again))
     if old.shape != new.shape:
         differences.append(f"The segmentation had the shape {old.shape}, and now has {new.shape}.")
@@ -112,26 +106,3 @@ def _compare(stored: RunRecord, again: RunRecord, changed_files: list[str]) -> R
         if version != now["versions"].get(package)
     ]
     return Replay(np.array_equal(old, new), diverged is None, len(again.events), differences, versions)
-
-
-def _agree(old: Any, new: Any) -> bool:
-    if old == new:
-        return True
-    if isinstance(old, dict) and isinstance(new, dict):
-        # A margin is a difference of values that are compared anyway, and can lose every digit near 0.
-        return old.keys() == new.keys() and all(_agree(old[key], new[key]) for key in old if key != "margin")
-    if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(_agree, old, new))
-    return isinstance(old, float) and isinstance(new, float) and isclose(old, new, rel_tol=TOLERANCE)
-
-
-def _told(record: RunRecord, event: Record | None) -> str:
-    if event is None:
-        return "The run had ended."
-    decision = Narrator(record).decision(event)
-    where = f" on slice {event['slice']}" if "slice" in event else ""
-    conditions = ", and ".join(each["says"] for each in decision["conditions"])
-    return (
-        ". ".join([f"{decision['says']}{where}{': ' * bool(conditions)}{conditions}", *decision.get("effects", ())])
-        + "."
-    )

@@ -70,9 +70,9 @@ def tune(
 
 def _values(result: "Tuning", pack: "Pack") -> str:
     rows = [
-        [name, f"{old:g}", f"{result.values[name]:g}", ", ".join(f"{fold.get(name, old):g}" for fold in result.by_fold)]
+        [name, f"{old:g}", f"{result.values.get(name, old):g}", ", ".join(f"{fold.get(name, old):g}" for fold in result.by_fold)]
         for name, old in pack.values.items()
-        if name in result.values
+        if any(name in values for values in (result.values, *result.by_fold))
     ]
     return table([["Param", "Was", "Tuned", "In each fold"], *rows]) if rows else "No trial beat the pack's own values."
 

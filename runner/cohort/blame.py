@@ -24,6 +24,7 @@ Indices = NDArray[np.intp]
 _GROUP = LABEL_PREFIX  # the group's labels as one layer, so that a move between them is no change
 NO_RULE = "(no rule)"
 KINDS = {"added": "Added wrong voxels", "removed": "Removed right voxels", "left_out": "Left out right voxels"}
+_TAKING = ("add", "define", "label")
 _NONE: Indices = np.empty(0, np.intp)
 
 
@@ -97,6 +98,7 @@ class _Walk:
             brought_in = self.follow_found(change, likeness)
             if held is not None:
                 self.follow_missed(change, likeness, held, brought_in)
+        self.explain_by_rejections()
         for _, rule, voxels in sorted(self.refusals, key=lambda refusal: -refusal[0]):
             self.explain(self.result.left_out, rule, voxels)
         _count(self.result.left_out, NO_RULE, int(self.missed.sum()))
@@ -232,13 +234,26 @@ class _Walk:
                     passed_over = self.sample(self.facts[fact])
                     self.explain(removed, self.decider(fact, event), passed_over[~held[passed_over]])
             self.feeding.add(name)
-        if brought_in or not carriers:
+        if brought_in or not (carriers or isinstance(change.source, x.Voxels)):
             seen = refused & self.missed
             for part in change.source.conjuncts():
                 if isinstance(part, x.Voxels | x.FactVoxels):
                     for name in self.carriers(part, event, likeness):
                         seen &= self.members(name)
             self.refusals.append((brought_in, event["rule"], np.flatnonzero(seen)))
+
+    def explain_by_rejections(self) -> None:
+        """A fact that is mostly missed tumor is put down to the first rule that would have taken it, and declined."""
+        for event in self.history.events:
+            if event["event"] != "miss" or not event["facts"]:
+                continue
+            rule = self.history.pack.rules[event["rule"]]
+            taken = (given.node for step in rule.steps if step.keyword in _TAKING for given in step.given)
+            parts = (part for node in taken for part in node.walk((x.Measure, x.Not)) if isinstance(part, x.FactVoxels))
+            for name in {event["facts"].get(part.variable) for part in parts} - {None}:
+                voxels = self.sample(self.facts[name])
+                if 2 * self.missed[voxels].sum() > self.facts[name]["voxels"]:
+                    self.explain(self.result.left_out, rule.id, voxels)
 
     def explain(self, counter: Counter[str], rule: str, voxels: Indices) -> None:
         """Put down to a rule those of these voxels that are missed and not yet explained."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tumorules.runner.audit.divergence import Divergence, first_divergence, outcome
+from tumorules.runner.audit.divergence import Divergence, first_other_outcome
 from tumorules.runner.cohort.case import Case, Cohort
 from tumorules.runner.cohort.intervals import Mean, mean_of
 from tumorules.runner.cohort.method import Method
@@ -144,7 +144,7 @@ def _compare(case: Case, methods: Sequence[Method], truth: Labeling | Failure, p
         gained={group: size(b & ~a) for group, (a, b) in both.items()},
         lost={group: size(a & ~b) for group, (a, b) in both.items()},
         findings=(*_only_in(old, new, "A"), *_only_in(new, old, "B")),
-        divergence=first_divergence(records[0], records[1], outcome),
+        divergence=first_other_outcome(*records),
         picture=drawn,
     )
 

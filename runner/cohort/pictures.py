@@ -17,6 +17,7 @@ Color = tuple[int, int, int]
 Planes = Callable[[Box], Map]  # intensities in a box of the working grid, 0 wherever they are not safe to show
 
 SIDE = 240  # pixels
+WHITE = 225  # short of full white, on which colors would fade
 WRONG, MISSED, RIGHT = PALETTE[0], PALETTE[1], PALETTE[3]
 _FOR_EXTENT = ("flair", "t2", "pd", "t1c", "t1", "image")
 _FOR_DETAIL = ("t1c", *_FOR_EXTENT)
@@ -47,11 +48,11 @@ def draw(
         return np.asarray(image.resize((width, height), resample))
 
     white = np.percentile(gray[gray > 0], 99.7) if (gray > 0).any() else 1
-    pixels = np.repeat(np.clip(fitted(gray, Image.Resampling.BILINEAR) * 255 / white, 0, 255)[..., None], 3, axis=2)
+    pixels = np.repeat(np.clip(fitted(gray, Image.Resampling.BILINEAR) * WHITE / white, 0, WHITE)[..., None], 3, axis=2)
     for mask, color in layers:
         inside = np.pad(fitted(mask[z], Image.Resampling.NEAREST) > 0, 1)
         interior = inside[:-2, 1:-1] & inside[2:, 1:-1] & inside[1:-1, :-2] & inside[1:-1, 2:]
-        opacity = (inside[1:-1, 1:-1] * np.where(interior, 0.38, 0.95))[..., None]
+        opacity = (inside[1:-1, 1:-1] * np.where(interior, 0.45, 0.95))[..., None]
         pixels = pixels * (1 - opacity) + opacity * color
     canvas, stream = Image.new("RGB", (SIDE, SIDE)), io.BytesIO()
     canvas.paste(Image.fromarray(pixels.astype(np.uint8)), ((SIDE - width) // 2, (SIDE - height) // 2))

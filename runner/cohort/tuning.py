@@ -227,7 +227,7 @@ def _new_study(ranges: Ranges, pack: Pack, value: float, seed: int) -> Any:
     optuna = require_optuna()
     study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed, n_startup_trials=5))
     space = {name: optuna.distributions.FloatDistribution(*limits) for name, limits in ranges.items()}
-    own = {name: pack.values[name] for name in ranges}
+    own = {name: min(max(pack.values[name], low), high) for name, (low, high) in ranges.items()}
     study.add_trial(optuna.trial.create_trial(params=own, distributions=space, value=value))
     return study
 
