@@ -4,7 +4,7 @@ from tumorules.kb.memory import Record
 from tumorules.kb.steps import NO_LABEL
 from tumorules.runner.imaging.patch import Map, Mask
 from tumorules.runner.run.scene import ImageScene
-from tumorules.runner.run.state import LABEL_PREFIX
+from tumorules.runner.run.store import LABEL_PREFIX
 
 
 def compute(scene: ImageScene, *, name: str, value: Map) -> list[Record]:

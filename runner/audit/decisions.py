@@ -6,7 +6,7 @@ from functools import cached_property
 from tumorules.runner.audit import words
 from tumorules.runner.audit.record import Record, RunRecord
 from tumorules.runner.audit.words import counted, listed, number
-from tumorules.runner.run.state import LABEL_PREFIX
+from tumorules.runner.run.store import LABEL_PREFIX
 
 METHODS = {"fcm": "FCM", "ssfcm": "ssFCM", "som": "a SOM", "batch_som": "a batch SOM"}
 

@@ -17,7 +17,7 @@ from tumorules.runner.audit.arrays import Arrays, StoredArrays
 from tumorules.runner.imaging.patch import Patch
 from tumorules.runner.output.destination import MANIFEST
 from tumorules.runner.run.grid import Grid
-from tumorules.runner.run.state import LABEL_PREFIX
+from tumorules.runner.run.store import LABEL_PREFIX
 
 FORMAT = 1
 AUDITED_FILES = ("summary.json", "trace.jsonl", "facts.jsonl", "arrays.bin")

@@ -18,7 +18,7 @@ from tumorules.kb.pack import Pack
 from tumorules.kb.vocabulary import Type
 from tumorules.runner.imaging.patch import Mask, Patch
 from tumorules.runner.run.grid import Grid
-from tumorules.runner.run.state import LABEL_PREFIX
+from tumorules.runner.run.store import LABEL_PREFIX
 
 Indices = NDArray[np.intp]
 _GROUP = LABEL_PREFIX  # the group's labels as one layer, so that a move between them is no change
@@ -81,7 +81,9 @@ class _Walk:
         self.found = {_GROUP: found.copy()}  # to be followed, by layer
         self.missed = self.true & ~found  # and not yet explained
         self.feeding = {_GROUP}
-        self.refusals: list[tuple[int, str, Indices]] = []  # how much a test found, its rule, and the missed that it saw
+        self.refusals: list[
+            tuple[int, str, Indices]
+        ] = []  # how much a test found, its rule, and the missed that it saw
 
     def nothing(self) -> Mask:
         return np.zeros(len(self.points), bool)

@@ -15,7 +15,7 @@ ANY_LABEL = "label.*"
 
 def catalog(pack: Pack) -> Record:
     written = {rule["id"]: rule for stage in pack.data.get("stages", ()) for rule in stage["rules"]}
-    leading, behind = _leading(pack), _params_behind_numbers(pack)
+    behind = _params_behind_numbers(pack)
     rules = {
         rule.id: {
             **written[rule.id],
@@ -26,9 +26,6 @@ def catalog(pack: Pack) -> Record:
             "subject": _subject(rule),
             "params": _params(rule.expressions, behind),
             "only_reports": all(step.keyword in ONLY_REPORTS for step in rule.steps),
-            "carries": sorted(
-                {name for step in rule.steps if _outputs(step) & leading for name in _carried(rule, step)}
-            ),
         }
         for stage in pack.stages
         for rule in stage.rules
@@ -42,7 +39,7 @@ def catalog(pack: Pack) -> Record:
         "rules": rules,
         "disabled": list(pack.resolved.disabled),
         "params": params,
-        "leads_to_label": sorted(leading),
+        "leads_to_label": sorted(_leading(pack)),
     }
 
 

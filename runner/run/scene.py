@@ -17,7 +17,8 @@ from tumorules.kb.pack import Given, Pack, Step, map_leaves
 from tumorules.kb.steps import LABELED
 from tumorules.kb.vocabulary import Function, Type
 from tumorules.runner.imaging.patch import Box, Map, Mask, Patch, origin_of, shape_of
-from tumorules.runner.run.state import LABEL_PREFIX, State
+from tumorules.runner.run.state import State
+from tumorules.runner.run.store import LABEL_PREFIX
 
 SAMPLES_KEPT = 4
 
@@ -60,7 +61,8 @@ class ImageScene:
             return np.asarray(reduce(np.logical_or, map(self.voxels, layers)))
         if name not in self._cut:
             patch = self.state.arrays.get(name)
-            self._cut[name] = np.ascontiguousarray(patch.cut(self.box)) if patch else np.zeros(self.shape, bool)
+            array = patch.cut(self.box) if patch else np.zeros(self.shape, bool)
+            self._cut[name] = np.ascontiguousarray(array, bool if array.dtype == bool else np.float32)
         return self._cut[name]
 
     def voxels_of(self, fact: Fact) -> Mask:

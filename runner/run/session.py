@@ -1,6 +1,6 @@
 """Runs the stages of a pack on an exam, and reuses those that an edit does not reach."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,7 +16,8 @@ from tumorules.runner.exams.exam import Exam
 from tumorules.runner.imaging.patch import Box, Patch, overlaid
 from tumorules.runner.run.grid import Grid
 from tumorules.runner.run.scene import ImageScene
-from tumorules.runner.run.state import LABEL_PREFIX, State, initial_state
+from tumorules.runner.run.state import State, initial_state
+from tumorules.runner.run.store import LABEL_PREFIX
 
 Progress = Callable[[str], None]
 
@@ -79,7 +80,7 @@ class Session:
         reused = len(self._states) - 1
         state = self._states[keys[reused]] if self.reuse else self._states.pop(keys[0])
         with np.errstate(all="ignore"):
-            for key, stage in zip(keys[reused + 1 :], pack.stages[reused:], strict=True):
+            for done, stage in enumerate(pack.stages[reused:], start=reused + 1):
                 if progress:
                     progress(stage.name)
                 state = state.copy() if self.reuse else state
@@ -89,7 +90,9 @@ class Session:
                     problem = Problem(stage.place, f"The stage '{stage.name}' was stopped.", str(error))
                     raise PackError([problem]) from None
                 if self.reuse:
-                    self._states[key] = state
+                    self._states[keys[done]] = state
+                else:
+                    _forget_maps(state, pack.stages[done:])
         return Run(self.exam, pack, state, self.trust, reused)
 
     def _sequences(self, pack: Pack) -> list[str]:
@@ -134,6 +137,12 @@ def _run_stage(pack: Pack, stage: Stage, state: State, trust: bool) -> None:
     for name, patches in written.items():
         merged = overlaid([state.arrays[name], *patches] if name in state.arrays else patches)
         state.arrays[name] = Patch.tight(merged.data, merged.origin) if merged.data.dtype == bool else merged
+
+
+def _forget_maps(state: State, remaining: Sequence[Stage]) -> None:
+    """Free the maps that no remaining stage reads."""
+    wanted = {name for stage in remaining for name in stage.reads}
+    state.arrays = {name: patch for name, patch in state.arrays.items() if patch.data.dtype == bool or name in wanted}
 
 
 def _passes(stage: Stage, grid: Grid) -> Iterator[tuple[int | None, Box]]:

@@ -6,6 +6,8 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from nibabel.affines import voxel_sizes
+from nibabel.orientations import io_orientation
 
 from tumorules.kb.memory import Fact, Record
 from tumorules.runner.exams.exam import Exam
@@ -13,14 +15,12 @@ from tumorules.runner.imaging.patch import Box, Patch, Spacing, origin_of, shape
 from tumorules.runner.run.grid import Grid
 from tumorules.runner.run.store import ArrayLog
 
-LABEL_PREFIX = "label."  # each label of the segmentation is a layer under such a name
-
 
 @dataclass
 class State:
     grid: Grid
     spacing: Spacing  # the grid's, unless a rule has rescaled it
-    arrays: dict[str, Patch]  # maps and layers
+    arrays: dict[str, Patch]  # maps and layers; sequences keep the number type of their files
     log: ArrayLog
     inputs: dict[str, int]  # the logged arrays of the sequences and of the built-in layers
     values: dict[int | None, dict[str, Any]]  # by working slice; None for the exam
@@ -44,9 +44,6 @@ class State:
 
 
 def initial_state(exam: Exam, sequences: Collection[str], *, record: bool) -> State:
-    from nibabel.affines import voxel_sizes  # here, because an audit needs this module and not nibabel
-    from nibabel.orientations import io_orientation
-
     orientation = io_orientation(exam.affine)
     axes = tuple(int(axis) for axis in np.argsort(orientation[:, 0])[::-1])
     spacing = tuple(round(float(size), 5) for size in voxel_sizes(exam.affine)[list(axes)])
@@ -63,10 +60,9 @@ def initial_state(exam: Exam, sequences: Collection[str], *, record: bool) -> St
     layers["signal"] = Patch.tight(reduce(np.logical_or, (array != 0 for array in given.values())))
     layers["everywhere"] = Patch(extent.origin, np.ones(extent.data.shape, bool)).moved(grid.origin, -1)
     log = ArrayLog(record)
-    inputs = {name: log.add(Patch((0, 0, 0), array)) for name, array in given.items()}
-    inputs |= {name: log.add(layer) for name, layer in layers.items()}
-    maps = {name: Patch((0, 0, 0), array.astype(np.float32, copy=False)) for name, array in given.items()}
+    arrays = {name: Patch((0, 0, 0), array) for name, array in given.items()} | layers
+    inputs = {name: log.add(patch) for name, patch in arrays.items()}
     values = {"is_image": exam.is_image, "has_spacing": exam.has_spacing}
-    state = State(grid, spacing, maps | layers, log, inputs, {None: values})
+    state = State(grid, spacing, arrays, log, inputs, {None: values})
     state.events = [{"event": "prepare", **asdict(step)} for step in exam.steps]
     return state

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tumorules.runner.imaging.patch import Patch
 
+LABEL_PREFIX = "label."  # each label of the segmentation is a layer under such a name
 HALF_MAX = 32768.0  # safely inside float16
 
 

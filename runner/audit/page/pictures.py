@@ -64,7 +64,7 @@ def _encode(arrays: list[Packed], framing: Framing, from_zero: bool) -> Picture:
     sample = np.sort(sample[sample != 0] if sample.any() else sample)
     low, dark, bright, high = (float(sample[round(share * (len(sample) - 1))]) for share in (0.0005, 0.005, 0.9995, 1))
     low = 0.0 if from_zero else min(low, 0.0)
-    high = max(min(high, bright + (bright - low) / 2), 0.0)
+    high = max(min(high + (high - low) / 30, bright + (bright - low) / 2), 0.0)  # the page trusts no gray near white
     high = high if high > low else low + 1
     values -= low
     values *= 255 / (high - low)
