@@ -142,6 +142,12 @@ class Stage:
                 watchers.setdefault(key, []).append(position)
         return watchers
 
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """The keys of all that it may read."""
+        optional = (step.optional_maps for rule in self.rules for step in rule.steps)
+        return frozenset[str]().union(*(node.reads for node in self.nodes()), *optional)
+
     def nodes(self) -> Iterator[Node]:
         roots = (*self.gates, *([self.within] if self.within else []), *(n for r in self.rules for n in r.expressions))
         return (node for root in roots for node in root.walk())

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tumorules.kb.errors import InputError
 from tumorules.runner.exams.volume import Volume, checked_shape
 
+_CHUNK = 1 << 18  # bytes; reading all at once would hold a second copy
 _MM_PER_UNIT = {1: 1000.0, 3: 0.001}  # the header's codes for meters and microns
 
 
@@ -31,7 +32,8 @@ def read_nifti(path: Path, name: str) -> Volume:
     opener: Any = igzip.open if path.suffix.lower() == ".gz" else open
     with opener(path, "rb") as stream:
         stream.seek(stored.offset)
-        if (count := stream.readinto(raw.data)) < raw.size:
+        count = sum(stream.readinto(raw.data[start : start + _CHUNK]) for start in range(0, raw.size, _CHUNK))
+        if count < raw.size:
             raise EOFError(f"it holds {count:,} of the {raw.size:,} bytes that its header promises")
         stream.read(1)  # reaching the end makes gzip verify its checksum
     voxels: NDArray[Any] = raw.view(stored.dtype).reshape(shape, order="F")

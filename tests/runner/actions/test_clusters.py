@@ -28,7 +28,8 @@ def test_classes_come_first_and_give_memberships(run_pack):
     )
     run = run_pack(PACK.replace("OPTIONS", f"method: ssfcm, classes: {classes}, start: [{{flair: 45}}]"), flair=FLAIR)
     assert [fact["attributes"].get("seeded_as") for fact in run.facts] == ["high", "high", "low", None]
-    assert np.array_equal(run.grid.to_file(run.state.arrays["degree"]) > 0.5, LEVELS == 90)
+    degree = run.state.log.get(run.events[0]["effects"][1]["array"])
+    assert np.array_equal(run.grid.to_file(degree) > 0.5, LEVELS == 90)
 
 
 @pytest.mark.parametrize(("voxels", "facts"), [("signal", 1), ("flair > 999", 0)])
