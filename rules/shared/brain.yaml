@@ -175,7 +175,7 @@ stages:
 
       - id: warn-of-uncovered-brain
         because: A tumor cannot be found where one of the sequences is missing.
-        when: (cranium and not common_signal).volume > 0.05 * cranium.volume
+        when: cranium.overlap(common_signal) < 0.95
         then:
           - flag:
               name: brain-partly-covered

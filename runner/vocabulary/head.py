@@ -41,6 +41,13 @@ WORDS = [
         Type.MAP,
     ),
     Function(
+        "drift",
+        "How far the `trend` of the map varies in it, from the 5th to the 95th percentile, as a share of its median.",
+        f"{IMAGING}.trend:drift",
+        (MAP,),
+        form="measure",
+    ),
+    Function(
         "flood",
         "A watershed: the voxels on the side of `seeds` of the darkest valley between them and `rivals`. "
         "The map counts from 0 to 1.",

@@ -1,0 +1,105 @@
+tests:
+  - name: a dark layer under the edge of the signal is a skull
+    given: {given_mask.volume: 0, "probe_rim.overlap(grow(probe_solid, 5))": 0.02, common_signal.area: 19000}
+    fires: [notice-skull]
+    concludes: {has_skull: true}
+
+  - name: so is signal that is wider than any brain
+    given: {given_mask.volume: 0, "probe_rim.overlap(grow(probe_solid, 5))": 0.5, common_signal.area: 27000}
+    fires: [notice-skull]
+
+  - name: tissue that reaches the edge is a stripped brain
+    given: {given_mask.volume: 0, "probe_rim.overlap(grow(probe_solid, 5))": 0.9, common_signal.area: 17000}
+    does_not_fire: [notice-skull]
+
+  - name: a plain T1 shows the fat, and a mass in a bed of brain is kept while an eye is not
+    given: {has_skull: true, cranium.overlap(common_signal): 0.99}
+    facts:
+      meningioma: {source: beside-brain, "contact(brain_hull, 3)": 0.55}
+      eye: {source: beside-brain, "contact(brain_hull, 3)": 0.05}
+    fires: {find-fat: [], keep-mass-on-brain: [meningioma]}
+    does_not_fire:
+      keep-mass-on-brain: [eye]
+      find-fat-or-enhancement: []
+      warn-of-unseen-fat: []
+      warn-of-uncovered-brain: []
+    adds: {brain_masses: [meningioma]}
+
+  - name: with contrast T1 alone, enhancement is told from fat by where it lies
+    without: [t1]
+    given: {has_skull: true}
+    facts:
+      meningioma: {source: fat-or-enhancement, "contact(brain_hull, 3)": 0.55}
+      orbit: {source: fat-or-enhancement, "contact(brain_hull, 3)": 0.15}
+    fires: {find-fat-or-enhancement: [], spare-enhancement: [meningioma]}
+    does_not_fire: {spare-enhancement: [orbit]}
+
+  - name: skull removal without any T1, and with a sequence that misses part of the brain, is flagged
+    without: [t1, t1c]
+    given: {has_skull: true, cranium.overlap(common_signal): 0.8}
+    fires: [warn-of-unseen-fat, warn-of-uncovered-brain]
+    does_not_fire: [find-fat]
+    flags: [skull-removed-without-t1, brain-partly-covered]
+
+  - name: the user's mask is the brain
+    given: {given_mask.volume: 1400, brain.area: 16000, brain.volume: 1400}
+    fires: [use-given-mask]
+    does_not_fire: [use-stripped-input, use-skull-removal, refuse-without-brain, doubt-brain-volume]
+
+  - name: stripped input is the brain, and a small one is flagged
+    given: {given_mask.volume: 0, has_skull: false, brain.area: 15000, brain.volume: 500}
+    fires: [use-stripped-input, doubt-brain-volume]
+    does_not_fire: [use-given-mask, use-skull-removal]
+    flags: [implausible-brain-volume]
+
+  - name: skull removal that leaves no brain is refused
+    given: {given_mask.volume: 0, has_skull: true, brain.area: 300, brain.volume: 2}
+    fires: [use-skull-removal, refuse-without-brain]
+    does_not_fire: [use-stripped-input]
+
+  - name: a rightly named exam passes
+    given:
+      check_deep.check_level.std: 0.13
+      check_deep.check_smoothed.std: 0.11
+      check_deep.t1.median: 100
+      check_deep.t1c.median: 100
+      check_deep.t2.median: 100
+      check_deep.flair.median: 100
+      check_deep.t2.percentile(99): 290
+      check_dark.t1.median: 55
+      check_dark.t1c.median: 45
+      check_fluid.flair.percentile(20): 20
+      check_fluid.t2.percentile(75): 290
+      check_gray.flair.median: 115
+      check_white.flair.median: 95
+    fires: [find-dark-tissue, find-fluid]
+    does_not_fire:
+      - refuse-without-anatomy
+      - refuse-t1-with-bright-fluid
+      - refuse-flair-with-bright-fluid
+      - refuse-t2-with-dark-fluid
+      - refuse-flair-with-dark-gray-matter
+
+  - name: noise is refused
+    given: {check_deep.check_level.std: 0.2, check_deep.check_smoothed.std: 0.02}
+    fires: [refuse-without-anatomy]
+
+  - name: a T2 named T1 is refused
+    given: {check_dark.t1.median: 280, check_deep.t1.median: 100}
+    fires: [refuse-t1-with-bright-fluid]
+
+  - name: a T2 named FLAIR is refused
+    given: {check_fluid.flair.percentile(20): 230, check_deep.flair.median: 100}
+    fires: [refuse-flair-with-bright-fluid]
+
+  - name: a FLAIR named T2 is refused
+    given: {check_fluid.t2.percentile(75): 60, check_deep.t2.median: 100}
+    fires: [refuse-t2-with-dark-fluid]
+
+  - name: a T1 named FLAIR is refused
+    given: {check_gray.flair.median: 85, check_white.flair.median: 100}
+    fires: [refuse-flair-with-dark-gray-matter]
+
+  - name: PD alone shows no fluid to check
+    without: [t1, t1c, t2, flair]
+    does_not_fire: [find-dark-tissue, find-fluid]
