@@ -7,6 +7,14 @@ tests:
     does_not_fire: {accept-asymmetry: [strip]}
     adds: {suspect: [mass]}
 
+  - name: in a scan of 6 mm, a wide asymmetry is suspect
+    given: {everywhere.volume: 150, everywhere.area: 25000}
+    facts:
+      mass: {source: asymmetric, thickness: 6, area: 900}
+      strip: {source: asymmetric, thickness: 6, area: 150}
+    fires: {accept-asymmetry-in-few-slices: [mass]}
+    does_not_fire: {accept-asymmetry-in-few-slices: [strip]}
+
   - name: a slice through the mass is abnormal
     given: {suspect.volume: 2, suspect.area: 600}
     fires: [notice-abnormal-slice]

@@ -69,11 +69,18 @@ stages:
           - split:
               voxels: blurred - 0.7 * clip(mirror(blurred, brain), 0, 1.5) > asymmetry_level
               as: asymmetric
-              min_volume: 0.5
+              min_volume: 0.1
               most: 12
       - id: accept-asymmetry
         because: A lesion is a mass, while the cortex and the ventricles differ between the sides in thin strips.
         when: {r: region where source == "asymmetric" and thickness >= mass_thickness}
+        then: [{add: {voxels: r, to: suspect}}]
+      - id: accept-asymmetry-in-few-slices
+        because: A scan of a few slices cannot show how thick a mass is, so its area has to do.
+        when:
+          r: >-
+            region where source == "asymmetric" and 1000 * everywhere.volume / everywhere.area < 2 * mass_thickness
+            and area >= 2 * mass_thickness * mass_thickness
         then: [{add: {voxels: r, to: suspect}}]
 
   - name: slice-screen

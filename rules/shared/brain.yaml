@@ -166,7 +166,9 @@ stages:
       - id: trim-outliers
         because: Beyond the sure brain, a lobe or a tumor is broad, while the lining of the nose is narrow.
         then:
-          - keep: {voxels: "grow(brain_hull, 3) or grow(shrink(cranium or brain_hull, 7), 9)", in: cranium}
+          - keep:
+              voxels: grow(brain_hull, 3) or grow(connected(shrink(cranium or brain_hull, 7), brain_seed), 9)
+              in: cranium
 
       - id: close-sulci
         because: Sulci, cisterns and ventricles belong to the brain.
@@ -206,7 +208,7 @@ stages:
           - refuse:
               says: >-
                 No brain was found: nothing that all sequences cover has the size of one. Check that the files show a
-                head, that their voxel sizes are in mm, and that any --mask covers the whole brain.
+                head in enough slices, that their voxel sizes are in mm, and that any --mask covers the whole brain.
 
       - id: doubt-brain-volume
         because: An adult's brain with its fluid has 1,000 to 1,900 mL.

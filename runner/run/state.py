@@ -52,7 +52,7 @@ def initial_state(exam: Exam, sequences: Collection[str], *, record: bool) -> St
     grid = Grid(exam.shape, axes, tuple(bool(orientation[axis, 1] < 0) for axis in axes), (), (), spacing)
     marked = [*(exam.sequences[name] for name in sequences), *exam.masks.values()]
     extent = Patch.tight(grid.turned(reduce(np.logical_or, (array != 0 for array in marked))))
-    box = widened(extent.box, (int(not exam.is_image), 2, 2))
+    box = widened(extent.box, (int(exam.shape[axes[0]] > 1), 2, 2))  # a lone slice stays two-dimensional
     grid = replace(grid, origin=origin_of(box), shape=shape_of(box))
 
     given = {name: grid.from_file(exam.sequences[name]) for name in sequences}
