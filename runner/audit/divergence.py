@@ -24,7 +24,9 @@ def first_divergence(first: RunRecord, second: RunRecord) -> Divergence | None:
     """For runs of one pack, which should agree in every value."""
     for step, (one, other) in enumerate(zip_longest(first.events, second.events)):
         if not _agree(one, other):
-            words = [_told(run, event) if event else "The run had ended." for run, event in ((first, one), (second, other))]
+            words = [
+                _told(run, event) if event else "The run had ended." for run, event in ((first, one), (second, other))
+            ]
             return Divergence(step, (one or other).get("rule", ""), *words)
     return None
 
@@ -36,7 +38,8 @@ def first_other_outcome(first: RunRecord, second: RunRecord) -> Divergence | Non
         if did != other_did:
             # One run may have a firing that the other lacks. The other's word on the same matter says why.
             twin = one and _same_matter(second, one)
-            lead = other if not one or (other and twin and did == _outcome(second, twin)) else one
+            is_only_put_off = other and twin and twin["step"] > other["step"] and _outcome(second, twin)
+            lead = other if not one or is_only_put_off else one
             pair = _without_shared_effects(_same_matter(first, lead), _same_matter(second, lead))
             absent = f"{lead['rule']} is switched off, or not in the pack."
             words = [_told(run, event) if event else absent for run, event in zip((first, second), pair, strict=True)]
@@ -75,13 +78,19 @@ def _without_shared_effects(one: Record, other: Record) -> tuple[Record, Record]
 
     def own_part(effect: Record, twin: Record) -> Record:
         is_shared = effect["effect"] in ("map", "layer") and effect.get("formula") == twin.get("formula")
-        inputs = {name: value for name, value in effect.get("inputs", {}).items() if twin.get("inputs", {}).get(name) != value}
-        return {key: value for key, value in effect.items() if not (is_shared and key == "formula")} | {"inputs": inputs}
+        inputs = {
+            name: value for name, value in effect.get("inputs", {}).items() if twin.get("inputs", {}).get(name) != value
+        }
+        return {key: value for key, value in effect.items() if not (is_shared and key == "formula")} | {
+            "inputs": inputs
+        }
 
     pairs = [(a, b) for a, b in zip(ours, theirs, strict=True) if a != b or a["effect"] == "facts"]
     if not pairs:
         return one, other
-    return one | {"effects": [own_part(a, b) for a, b in pairs]}, other | {"effects": [own_part(b, a) for a, b in pairs]}
+    return one | {"effects": [own_part(a, b) for a, b in pairs]}, other | {
+        "effects": [own_part(b, a) for a, b in pairs]
+    }
 
 
 def _same_matter(record: RunRecord, event: Record) -> Record:

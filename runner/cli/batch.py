@@ -18,7 +18,7 @@ def batch(
     worker_count: shared.WorkerCount = None,
     scheduler: shared.Scheduler = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Also replace runs that came from another cohort or another command.")
+        bool, typer.Option("--force", help="Also replace runs that were edited, or that this batch did not write.")
     ] = False,
     trust_inputs: options.Trust = False,
 ) -> None:
@@ -32,11 +32,12 @@ def batch(
     cohort, params = find_cohort(cohort_path), options.parse_settings(settings)
     pack = load_pack(pack_name or default_pack(cohort), params)
     require_labels(pack)
-    plan = Plan(out.absolute(), pack.resolved.files[0].absolute(), tuple(params.items()), pack.sha256, trust_inputs)
+    pack_file = pack.resolved.files[0].absolute()
+    plan = Plan(out.absolute(), pack_file, tuple(params.items()), pack.sha256, trust_inputs, force)
     for note in cohort.notes:
         say(note)
     with shared.working(worker_count, scheduler, "Run the same command to go on.") as workers:
-        findings = run_batch(cohort, pack, plan, workers, force=force)
+        findings = run_batch(cohort, pack, plan, workers)
     done = [each for each in findings if not each.error]
     current = sum(each.was_current for each in done)
     say(f"{len(done) - current} segmented, {current} up to date, {len(findings) - len(done)} failed.")

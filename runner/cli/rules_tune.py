@@ -70,7 +70,12 @@ def tune(
 
 def _values(result: "Tuning", pack: "Pack") -> str:
     rows = [
-        [name, f"{old:g}", f"{result.values.get(name, old):g}", ", ".join(f"{fold.get(name, old):g}" for fold in result.by_fold)]
+        [
+            name,
+            f"{old:g}",
+            f"{result.values.get(name, old):g}",
+            ", ".join(f"{fold.get(name, old):g}" for fold in result.by_fold),
+        ]
         for name, old in pack.values.items()
         if any(name in values for values in (result.values, *result.by_fold))
     ]

@@ -17,7 +17,7 @@ from pathlib import Path
 from tumorules.kb.errors import InputError
 from tumorules.kb.memory import Record
 from tumorules.kb.pack import Pack
-from tumorules.runner.audit.record import RunRecord
+from tumorules.runner.audit.record import RunRecord, is_intact
 from tumorules.runner.cohort.case import Case, Cohort
 from tumorules.runner.cohort.pages import Cell, as_csv, render, write_files
 from tumorules.runner.cohort.pictures import Picture, draw
@@ -26,7 +26,7 @@ from tumorules.runner.cohort.workers import Failure, Workers
 from tumorules.runner.exams.choose import choose
 from tumorules.runner.exams.volume import hash_files
 from tumorules.runner.output.colors import color_of
-from tumorules.runner.output.destination import RUN_FILES, STAGING_PREFIX, check_destination, earlier_files
+from tumorules.runner.output.destination import MANIFEST, RUN_FILES, STAGING_PREFIX, check_destination, earlier_files
 from tumorules.runner.packs import load_pack
 from tumorules.runner.segment import segment
 
@@ -42,6 +42,7 @@ class Plan:
     params: tuple[tuple[str, float], ...]
     sha256: str
     trust: bool
+    force: bool
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,8 @@ class Finding:
         return "failed" if self.error else "review" if self.flags else "done"
 
 
-def run_batch(cohort: Cohort, pack: Pack, plan: Plan, workers: Workers, *, force: bool) -> list[Finding]:
-    claim = _claim(cohort, plan.out, force=force)
+def run_batch(cohort: Cohort, pack: Pack, plan: Plan, workers: Workers) -> list[Finding]:
+    claim = _claim(cohort, plan.out, force=plan.force)
     ours = set(claim["cases"])
     findings = {
         case.name: Finding(case.name, f"{plan.out / case.name} holds a run that is not this batch's. Add --force.")
@@ -149,9 +150,17 @@ def _segment(case: Case, plan: Plan) -> Finding:
         for name in RUN_FILES:
             (folder / name).unlink(missing_ok=True)
     _remove_leftovers(folder)
+    if not plan.force and (edited := _edited_segmentation(folder)):
+        raise InputError(f"{edited} was edited, and is now out of date. Move it, or add --force to replace it.")
     files: Record = dict(case.files)
     result = segment(case.input, folder, pack=_pack(plan), force=True, trust_inputs=plan.trust, **files)
     return _finding(case, result.record, was_current=False)
+
+
+def _edited_segmentation(folder: Path) -> Path | None:
+    files = [folder / name for name in earlier_files(folder) if name.startswith("segmentation.")]
+    manifest = json.loads((folder / MANIFEST).read_bytes()) if files else {}
+    return next((file for file in files if not is_intact(file, manifest)), None)
 
 
 def _finding(case: Case, record: RunRecord, *, was_current: bool) -> Finding:

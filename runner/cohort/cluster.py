@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from functools import partial
 from importlib.metadata import version
+from itertools import islice
 from typing import Any
 
 from tumorules.kb.errors import InputError
@@ -26,23 +27,31 @@ class Cluster:
             progress("Waiting for the cluster's first worker", 0, 1)
 
     def finished(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Any]]:
+        """Dask gives the job of a lost worker to another, and gives up on one that was on several when they died.
+
+        No job waits on a busy worker, or it would share the blame for the job before it.
+        """
         from distributed import KilledWorker, as_completed
 
-        # Dask gives the job of a lost worker to another, and gives up on one that has killed several.
-        run = partial(_attempt_on_release, version("tumorules"))
-        indices = {self.client.submit(run, job, pure=False): index for index, job in enumerate(jobs)}
-        for future in as_completed(list(indices), loop=self.client.loop):
-            try:
-                outcome = future.result()
-            except KilledWorker:
-                outcome = Failure("It killed each worker that tried it, most likely for want of memory.")
-            except CancelledError:
-                raise InputError("The connection to the Dask scheduler was lost. Run the command again.") from None
-            except ImportError as error:
-                raise InputError(f"{error} on the cluster. Install tumorules there too.") from None
-            index = indices.pop(future)
-            future.release()
-            yield index, outcome
+        run, waiting = partial(_attempt_on_release, version("tumorules")), enumerate(jobs)
+        indices: dict[Any, int] = {}
+        ends = as_completed(loop=self.client.loop)
+        try:
+            while True:
+                room = max(len(self.client.nthreads()), 1) - len(indices)
+                for index, job in islice(waiting, max(room, 0)):
+                    indices[future := self.client.submit(run, job, pure=False)] = index
+                    ends.add(future)
+                if not indices:
+                    return
+                future = next(ends)
+                try:
+                    outcome = future.result()
+                except KilledWorker:
+                    outcome = Failure("It killed each worker that tried it, most likely for want of memory.")
+                yield indices.pop(future), outcome
+        except (CancelledError, OSError):
+            raise InputError("The connection to the Dask scheduler was lost. Run the command again.") from None
 
     def close(self) -> None:
         self.client.close()

@@ -12,6 +12,7 @@ from tumorules.runner.cohort.table import TABLE_SUFFIXES, read_table
 from tumorules.runner.exams.candidate import split_format
 from tumorules.runner.exams.discover import MAX_DEPTH
 from tumorules.runner.exams.naming import LABELS, SEQUENCES, judge_name
+from tumorules.runner.output.destination import earlier_files
 
 _OUR_MANIFESTS = {"run.json", "batch.json", "evaluation.json", "diff.json"}
 _DICOM_SUFFIX = re.compile(r"|\.dcm|\.dicom|\.ima|\.\d+", re.IGNORECASE)
@@ -72,7 +73,10 @@ class _Listing:
 
 
 def _is_our_output(folder: Path) -> bool:
-    return any(os.path.lexists(folder / name) for name in _OUR_MANIFESTS)
+    """An exam's folder that a run was written into is still an exam's."""
+    if not any(earlier_files(folder, (manifest,)) for manifest in _OUR_MANIFESTS):
+        return False
+    return not any(split_format(file)[1] and _role(file) in SEQUENCES for file in folder.iterdir())
 
 
 def _is_part_of_exam(folder: Path) -> bool:

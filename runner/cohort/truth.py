@@ -24,6 +24,7 @@ from tumorules.runner.exams.labels import read_labels
 from tumorules.runner.exams.naming import LABELS
 from tumorules.runner.exams.volume import Affine
 from tumorules.runner.imaging.patch import Mask
+from tumorules.runner.output.destination import earlier_files
 
 Geometry = tuple[tuple[int, ...], Affine]
 Survey = Mapping[Path, frozenset[int]]  # the values other than 0 in each label file of a case
@@ -78,9 +79,24 @@ def survey(files: Sequence[Path]) -> Survey:
     return values
 
 
-def survey_truth(case: Case) -> Survey:
-    found = case.truth or (discover(case.input).truth if case.input else ())
-    return survey([file for file in found if file not in case.files.values()])
+def survey_truth(case: Case, is_described: bool) -> Survey:
+    """`is_described`: the user has said what the truth's values mean."""
+    if case.truth or case.input is None:
+        return survey(case.truth)
+    found = [
+        file
+        for file in discover(case.input).truth
+        if file not in case.files.values() and file.name not in earlier_files(file.parent)  # our own result is no truth
+    ]
+    certain = [file for file in found if not _may_be_brain_mask(file)]
+    if found and not certain and not is_described:
+        raise InputError(f"{found[0].name} could mark the brain or the tumor. If it is the truth, add --labels mask.")
+    return survey(certain or found)
+
+
+def _may_be_brain_mask(path: Path) -> bool:
+    stem, kind = split_format(path)
+    return kind != "picture" and bool(re.fullmatch(r"[-_]?mask", stem.removeprefix(path.parent.name).lower()))
 
 
 def find_truth(
@@ -88,14 +104,14 @@ def find_truth(
 ) -> list[Labeling | Failure]:
     """The truth of each case. With `tumor_free`, a case without a truth file has no tumor; else it has no groups."""
     given = parse_scheme(labels, pack) if labels else None
-    surveys = workers.run("Reading the truth", [partial(survey_truth, case) for case in cases])
+    surveys = workers.run("Reading the truth", [partial(survey_truth, case, bool(given)) for case in cases])
     empty = Labeling({}, tuple(pack.groups) if tumor_free else ())
     return [each if isinstance(each, Failure) or each.files else empty for each in settle(surveys, pack, given)]
 
 
 def truth_of(case: Case, pack: Pack, *, labels: str | None = None) -> Labeling:
     """The truth of a case that stands alone."""
-    (labeling,) = settle([survey_truth(case)], pack, parse_scheme(labels, pack) if labels else None)
+    (labeling,) = settle([survey_truth(case, bool(labels))], pack, parse_scheme(labels, pack) if labels else None)
     if isinstance(labeling, Failure):
         raise InputError(labeling.reason)
     return labeling

@@ -162,7 +162,9 @@ def tune(
         else:
             bench.cases.append(pair)
             bench.scores.append(outcome)
-    fold_of = _folds([case.name for case, _ in bench.cases], folds, seed, failures)
+    if not bench.cases and failures:
+        raise InputError("No labeled case could be scored. {}: {}".format(*failures[0]))
+    fold_of = folds_of([case.name for case, _ in bench.cases], folds, seed)
     # The last search leaves nothing out.
     searches = [_Search([i for i, own in enumerate(fold_of) if own != fold]) for fold in range(folds + 1)]
     rounds = _rounds(blocks, trials)
@@ -191,14 +193,14 @@ def tune(
     )
 
 
-def _folds(names: Sequence[str], folds: int, seed: int, failures: Sequence[tuple[str, str]]) -> list[int]:
+def folds_of(names: Sequence[str], folds: int, seed: int) -> list[int]:
     """The fold of each case. Visits of one patient, as in sub-01_ses-1 and sub-01_ses-2, stay together."""
     patients = [patient_in(name) or name for name in names]
     distinct = sorted(set(patients))
     if len(distinct) < folds:
         raise InputError(
             f"{folds} folds need labeled cases of at least {folds} patients, and there are {len(distinct)}. "
-            "Add cases, or lower --folds." + "".join(f"\n  {name} failed: {why}" for name, why in failures[:3])
+            "Add cases, or lower --folds."
         )
     places = dict(zip(distinct, np.random.default_rng(seed).permutation(len(distinct)).tolist(), strict=True))
     return [places[patient] % folds for patient in patients]
