@@ -15,7 +15,7 @@ SMALL_CHANGE = 0.1  # of a param's range, as in the engine's flips
 
 
 def close_calls(narrator: Narrator) -> list[Record]:
-    """Largest stake first. Rules that only report are left out, as they move no voxel."""
+    """Largest known stake first. Rules that only report are left out, as they move no voxel."""
     record, calls = narrator.record, {}
     for event in record.events:
         check = next((check for check in event.get("checks", ()) if "flips" in check), None)
@@ -25,7 +25,13 @@ def close_calls(narrator: Narrator) -> list[Record]:
         stake = f"{'up to ' * is_bound}{narrator.size(voxels)}" if voxels else "an unknown size"
         flips = " or ".join(narrator.flip(name, value) for name, value in check["flips"].items())
         where = f" on slice {event['slice']}" if "slice" in event and not record.manifest["is_image"] else ""
-        call = {"step": event["step"], "rule": event.get("rule"), "flips": check["flips"], "voxels": voxels}
+        call = {
+            "step": event["step"],
+            "rule": event.get("rule"),
+            "flips": check["flips"],
+            "voxels": voxels,
+            "is_bound": is_bound,
+        }
         call |= {narrator.units["size_key"]: round(voxels * narrator.units["per_voxel"], 4), "stake": stake}
         call["says"] = f"{narrator.headline(event)}{where}: {check_in_words(check)}. It flips with {flips}."
         call["slices"] = narrator.slices(event) or []
@@ -37,7 +43,7 @@ def close_calls(narrator: Narrator) -> list[Record]:
         )
         if same not in calls or event["event"] == "fire":
             calls[same] = call
-    return sorted(calls.values(), key=lambda call: (-call["voxels"], call["step"]))
+    return sorted(calls.values(), key=lambda call: (call["is_bound"], -call["voxels"], call["step"]))
 
 
 def _stake(narrator: Narrator, event: Record) -> tuple[int, bool]:
@@ -91,7 +97,7 @@ def tight_thresholds(narrator: Narrator, links: Links) -> list[Record]:
 
 def _param_tests(narrator: Narrator, links: Links) -> Iterator[tuple[int, Record]]:
     for link in links.links:
-        for test in link["tests"] if "refusal" in link else ():
+        for test in link["tests"] if "refusal" in link and link["step"] >= narrator.record.brain_step else ():
             for each in (test, *test.get("parts", ())):
                 if "map" in each and each["against"] in narrator.params and each["op"][0] in "<>":
                     yield link["step"], each

@@ -16,6 +16,7 @@ VERDICTS = {
     "with_fact": "It has no label. It dropped out with {kind} {fact}, which no rule carried further.",
     "stranded": "It has no label. It got as far as the layer {layer}, and no rule that fired carried it further.",
     "untouched": "It has no label. No rule that fired took it toward one.",
+    "skipped": " The stage {stage} was then skipped on its slice.",
     "not_stored": "It has no label. It has no signal, or lies too far from the brain for the run to store it.",
 }
 
@@ -88,7 +89,7 @@ class _Walk:
                     self.enter(event, [decision["says"]], decision["conditions"])["subject"] = link["subject"]
             elif event["stage"] not in blind:
                 self.meet(link, event)
-        return self.verdict()
+        return self.verdict() + self.remark_on_skips()
 
     def meet(self, link: Record, event: Record) -> None:
         moves = [move for move in link["moves"] if self.holds(move["array"])]
@@ -122,8 +123,8 @@ class _Walk:
         return not link["draws_on"] or any(name in self.inside for name in link["draws_on"])
 
     def source(self, link: Record) -> Record | None:
-        """If a step compared nothing, and only passed the voxel on: the latest entry that it had it from."""
-        if any(map(_compares, link["tests"])):
+        """If a step only passed the voxel on, comparing nothing and choosing no fact: the entry before it."""
+        if any(_compares(test) or "fact" in test for test in link["tests"]):
             return None
         entries = [self.inside.get(name) for name in link.get("draws_on") or _starts(link)]
         return next((entry for entry in reversed(self.chain) if any(entry is each for each in entries)), None)
@@ -164,11 +165,24 @@ class _Walk:
             return self.settled_by(chances[-1] if chances else self.setbacks[0][1], "refused")
         return VERDICTS["stranded"].format(layer=self.furthest["name"]) if self.furthest else VERDICTS["untouched"]
 
+    def remark_on_skips(self) -> str:
+        """An unlabeled voxel may have had no chance, because its whole slice was passed over."""
+        if any(name in self.inside for name in self.narrator.label_titles):
+            return ""
+        last = max((entry["step"] for entry in self.chain if entry["decisive"]), default=0)
+        later = self.narrator.record.events[last:]
+        skip = next(
+            (event for event in later if event["event"] == "skip" and event.get("slice") == self.own_slice), None
+        )
+        return VERDICTS["skipped"].format(stage=skip["stage"]) if skip else ""
+
     def traced_back(self, entry: Record, label: str) -> str:
         origin = entry
         while source := self.sources[id(origin)]:
             origin = source
             origin["decisive"] = True
+        for each in self.chain:
+            each["decisive"] |= "subject" in each and each["step"] == origin["step"]
         if origin["rule"] == entry["rule"]:
             return self.settled_by(entry, "labeled", label=label)
         place = self.narrator.rules[origin["rule"]]["place"]

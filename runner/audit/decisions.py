@@ -107,6 +107,8 @@ class Narrator:
         told = {"passed": check["passed"], "says": words.check_in_words(check)}
         if check.get("margin") is not None and "threshold" in check:
             told |= {key: check[key] for key in ("value", "op", "threshold")}
+        elif "degree" in check:
+            told |= {"value": check["degree"], "op": ">=", "threshold": round(check["degree"] - check["margin"], 6)}
         return told | self._flips(check)
 
     def _flips(self, *checks: Record) -> Record:

@@ -24,7 +24,7 @@ def export(record: RunRecord, names: Sequence[str], folder: Path, *, force: bool
     volumes = _volumes(record)
     asked = [part.strip() for name in names for part in name.split(",")]
     files: dict[Path, Callable[[Path], None]] = {}
-    for name in [each for name in asked for each in ([FACTS, *volumes] if name == EVERYTHING else [name])]:
+    for name in [each for word in asked for each in ([FACTS, *volumes] if word == EVERYTHING else [word])]:
         if name == FACTS:
             files[folder / "facts.csv"] = partial(_write_facts, record)
         if name in volumes or name in record.fact:

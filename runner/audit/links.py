@@ -104,7 +104,8 @@ class Links:
             told["parts"] = [self._test(part, event) for part in test["parts"]]
         if "op" not in test:
             is_negated = test["test"].startswith("not ")
-            where = test.get("fact") or test["test"].removeprefix("not ")
+            written = test["test"].removeprefix("not ")
+            where = event["facts"].get(written, written)
             inside, outside = f"is in {where}", f"is not in {where}"
             return told | {
                 "about": "it",

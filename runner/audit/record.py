@@ -20,6 +20,7 @@ from tumorules.runner.run.grid import Grid
 from tumorules.runner.run.store import LABEL_PREFIX
 
 FORMAT = 1
+BRAIN_LAYER = "brain"
 AUDITED_FILES = ("summary.json", "trace.jsonl", "facts.jsonl", "arrays.bin")
 Record = dict[str, Any]
 
@@ -68,6 +69,12 @@ class RunRecord:
     def effects(self, *kinds: str) -> Iterator[tuple[Record, Record]]:
         """Each effect of these kinds with its event, in order."""
         return ((event, each) for event in self.events for each in event.get("effects", ()) if each["effect"] in kinds)
+
+    @cached_property
+    def brain_step(self) -> int:
+        """The step that first found the brain. What comes before is about the head, not yet about a tumor."""
+        found = (event for event, effect in self.effects("layer") if effect["layer"] == BRAIN_LAYER)
+        return next((int(event["step"]) for event in found), 0)
 
     def layer(self, name: str) -> NDArray[np.bool_]:
         """A layer as the run left it, rebuilt from the recorded changes."""

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
+from itertools import permutations
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -93,7 +94,8 @@ def _compare(stored: RunRecord, again: RunRecord, changed_files: list[str]) -> R
     if before["pack"]["sha256"] != now["pack"]["sha256"]:
         differences.append("pack.yaml is not the pack that the run used: its hash differs.")
     if diverged := first_divergence(stored, again):
-        told = f"\n  Stored: {diverged.first}\n  Now:    {diverged.second}"
+        was, is_now = (_apart(*pair) for pair in permutations((diverged.first, diverged.second)))
+        told = f"\n  Stored: {was}\n  Now:    {is_now}"
         differences.append(f"The first decision that diverges is step {diverged.step}.{told}")
     old, new = (record.grid.to_file(Patch((0, 0, 0), record.labels)) for record in (stored, again))
     if old.shape != new.shape:
@@ -106,3 +108,9 @@ def _compare(stored: RunRecord, again: RunRecord, changed_files: list[str]) -> R
         if version != now["versions"].get(package)
     ]
     return Replay(np.array_equal(old, new), diverged is None, len(again.events), differences, versions)
+
+
+def _apart(told: str, other: str) -> str:
+    """A decision's first sentence, and those that the other run's account lacks."""
+    (first, *rest), shared = told.removesuffix(".").split(". "), other.removesuffix(".").split(". ")
+    return ". ".join([first, *(sentence for sentence in rest if sentence not in shared)]) + "."

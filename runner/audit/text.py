@@ -87,8 +87,8 @@ def voxel_lines(told: Record, narrator: Narrator) -> Iterator[str]:
             stage = entry["stage"]
             yield f"\nStage {stage}"
         rule = narrator.rules[entry["rule"]]
-        if entry["step"] != previous:
-            previous = entry["step"]
+        if entry["rule"] != previous:
+            previous = entry["rule"]
             yield f"  {entry['rule']} ({rule['place']})" + (f": {rule['because']}" if rule["because"] else "")
         yield f"    {'. '.join(entry['says'])}." + ("  <== decisive" if entry["decisive"] else "")
         yield from _conditions(entry["conditions"], "      ")

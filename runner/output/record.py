@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 
 from tumorules.runner.audit.arrays import HeldArrays
-from tumorules.runner.audit.record import FORMAT, RunRecord
+from tumorules.runner.audit.record import BRAIN_LAYER, FORMAT, RunRecord
 from tumorules.runner.imaging.morphology import grow
 from tumorules.runner.imaging.patch import Mask, Patch, origin_of, shape_of
 from tumorules.runner.output.catalog import catalog
@@ -14,7 +14,6 @@ from tumorules.runner.output.summary import summarize
 from tumorules.runner.run.session import Run
 from tumorules.runner.run.store import Packed
 
-BRAIN_LAYER = "brain"
 MARGIN_MM = 5.0
 
 

@@ -4,6 +4,7 @@ The parser says where each value starts and ends. Loading and dumping the file w
 """
 
 import json
+import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -102,7 +103,7 @@ class _Source:
 
     def __init__(self, text: str) -> None:
         self.text = text if text.endswith("\n") else text + "\n"
-        self.lines = [line + "\n" for line in self.text.split("\n")[:-1]]
+        self.lines = re.findall(r"(?s).*?[\n\r\x85\u2028\u2029]", self.text)  # as the parser counts them
         stream = YAML(typ="safe").parse(self.text)
         self.root = _read(next(event for event in stream if isinstance(event, events.NodeEvent)), stream)
 

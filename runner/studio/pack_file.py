@@ -37,9 +37,7 @@ class PackFile:
             return cls(path, read_text(path))
         path = path.resolve()
         if path.parent != LIBRARY.folder.resolve():
-            raise InputError(
-                f"{reference} is only a part of the shipped packs. Choose one of: {', '.join(LIBRARY.names())}."
-            )
+            raise InputError(f"{reference} is no whole pack. Choose from: {', '.join(LIBRARY.names())}.")
         names = (Path(f"my-{path.stem}{f'-{n}' * (n > 1)}.yaml") for n in count(1))
         new = save_as or next(name for name in names if not os.path.lexists(name))
         if LIBRARY.holds(new):

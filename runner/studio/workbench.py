@@ -46,6 +46,7 @@ class Workbench:
         self._truth: tuple[object, dict[str, Patch], str] | None = None
         self.saved_text, self.version = file.read()
         self.text, self.pack = self.saved_text, self._load(self.saved_text)
+        self._pack_text = self.text  # the last text that loaded
         self.baseline = labeled_part(self._run(self.pack, progress))
         self.saved_values = self.pack.values
         self.preview(self.text)  # so that the page opens at once
@@ -71,16 +72,18 @@ class Workbench:
                 self._truth = key, {}, f"No Dice. {error}"
         return self._truth[1:]
 
-    def preview(self, text: str, *, is_saved: bool = False) -> Record:
-        """Run this text. With `is_saved`, later edits are compared with its result."""
+    def preview(self, text: str) -> Record:
+        """Run this text, and compare its result with the saved text's.
+
+        The saved text itself is compared with the one saved before, which shows what another editor's change did.
+        """
         started, self.text = time.perf_counter(), text
         try:
             self.pack = pack = self._load(text)
+            self._pack_text = text
             run = self._run(pack)
         except InputError as error:
             return self._answer(error)
-        if is_saved:
-            self.baseline, self.saved_values = labeled_part(run), pack.values
         record = record_of(run, whole_head=True)
         parts = Parts(inf, self.pages[-1] if self.pages else None)
         truth, note = self._truth_for(run)
@@ -89,6 +92,8 @@ class Workbench:
             "comparison": compare(run, self.baseline, truth, record.summary, parts) | {"note": note},
             "stages_run": len(pack.stages) - run.reused,
         }
+        if text == self.saved_text:
+            self.baseline, self.saved_values = labeled_part(run), pack.values
         parts.earlier = None
         self.pages.append(parts)
         return self._answer() | result | {"seconds": time.perf_counter() - started}
@@ -96,7 +101,7 @@ class Workbench:
     def change(self, text: str, edit: Callable[[str, Pack], str]) -> Record:
         """Make an edit to a text, and run that. A text with errors stays as it is."""
         try:
-            pack = self.pack if text == self.text and self._is_loaded else self._load(text)
+            pack = self.pack if text == self._pack_text else self._load(text)
         except InputError:
             return self.preview(text)
         return self.preview(edit(text, pack))
@@ -120,12 +125,13 @@ class Workbench:
         except PackError:
             raise InputError("The pack has errors. Mend them, then save.") from None
         self.version, self.saved_text = self.file.save(text, version), text
-        return self.preview(text, is_saved=True)
+        self.preview(text)  # which makes it the baseline
+        return self.preview(text)
 
     def reload(self) -> Record:
         """Take the file as it is now, in place of any edits."""
         self.saved_text, self.version = self.file.read()
-        return self.preview(self.saved_text, is_saved=True)
+        return self.preview(self.saved_text)
 
     def unsaved_edits(self) -> str:
         saved, edited = self.saved_text.splitlines(), self.text.splitlines()
@@ -140,7 +146,6 @@ class Workbench:
         return next((page.content[name] for page in list(self.pages) if name in page.content), None)
 
     def _answer(self, error: InputError | None = None) -> Record:
-        self._is_loaded = error is None
         return {
             "file": str(self.file.path),
             "text": self.text,

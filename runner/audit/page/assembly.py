@@ -11,21 +11,22 @@ WEB = Path(__file__).with_name("web")
 VIEWER_SCRIPTS = ("dom", "voxels", "run", "chain", "planes", "strip", "findings", "decisions", "panels", "clusters")
 VIEWER_FILES = [
     *(WEB / f"{name}.js" for name in (*VIEWER_SCRIPTS, "stages", "controls", "viewer")),
-    WEB / "base.css",
-    WEB / "viewer.css",
+    *(WEB / f"{name}.css" for name in ("base", "viewer", "panels")),
 ]
 
 
-def assemble(template: Path, files: Sequence[Path], *, may_connect: bool = False, **texts: str) -> str:
-    """Fill a template with the viewer, `files` and `texts`. Its policy lets only that script and style run."""
+def assemble(files: Sequence[Path], *, title: str, plain: str = "", may_connect: bool = False) -> str:
+    """The viewer and `files`, under a policy that lets nothing else run. `plain` stands in until the viewer starts."""
     script, style = (
         "\n".join(path.read_text(encoding="utf-8") for path in (*VIEWER_FILES, *files) if path.suffix == suffix)
         for suffix in (".js", ".css")
     )
     policy = f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; img-src data:; "
     policy += "base-uri 'none'; form-action 'none'" + "; connect-src 'self'" * may_connect
-    escaped = {name: html.escape(text) for name, text in texts.items()}
-    return Template(template.read_text(encoding="utf-8")).substitute(escaped, script=script, style=style, policy=policy)
+    page = Template((WEB / "page.html").read_text(encoding="utf-8"))
+    return page.substitute(
+        title=html.escape(title), plain=html.escape(plain), script=script, style=style, policy=policy
+    )
 
 
 def _digest(code: str) -> str:

@@ -18,7 +18,7 @@ from tumorules.runner.imaging.patch import Box, Patch, box_at, enclosing, origin
 
 SEQUENCE_PIXELS = 20_000_000  # of all sequences together; more are thinned out
 SEQUENCE_SHARE = 0.6  # of the room, at most
-MAP_PIXELS = 4_000_000
+MAP_PIXELS = 6_000_000
 WHOLE_MAP_PIXELS = 500_000  # a larger map is sharp only around the findings
 FOCUS_MARGIN = 8  # voxels
 COARSE_STEP = 4
@@ -45,6 +45,7 @@ def document_of(record: RunRecord, parts: Parts) -> Record:
         "label_layers": {name: narrator.layer(name) for name in narrator.label_titles},
         "verdicts": VERDICTS,
         "given": given,
+        "brain_step": record.brain_step,
         "view": {"origin": origin_of(view), "shape": shape_of(view)},
         "trace": parts.add(squeeze(compact_json(_trace(narrator, links)).encode())),
         "labels": add_labels(parts, Patch(labeled.origin, record.labels[labeled.box])),
@@ -139,27 +140,29 @@ def _sequence_pictures(parts: Parts, record: RunRecord, arrays: list[int], view:
 
 
 def _add_maps(parts: Parts, record: RunRecord, links: Links, maps: list[Record], view: Box) -> None:
-    """First those that were clustered or compared on the way to a label, and among equals the latest."""
+    """First the maps that were compared or clustered on the way to a label, then their sharp middles, then the rest."""
     clustered = {version for each in links.features.values() for _, versions in each for version in versions}
-    compared = {test.get("map") for link in links.links if "refusal" in link for test in _tests(link)}
+    gates = [link for link in links.links if "refusal" in link and link["step"] >= record.brain_step]
+    tests = [test for link in gates for test in _tests(link)]
+    compared = {test.get("map") for test in tests if test.get("threshold") is not None}
+    needed, computed = clustered | compared, [index for index, each in enumerate(maps) if not each["pictures"]]
+    in_order = sorted(computed, key=lambda index: (index not in compared, -index))
     focus, pixels = _focus(record, view), 0
-    for index in sorted(range(len(maps)), key=lambda index: (index not in clustered | compared, -index)):
-        arrays = [record.arrays.packed(array) for array in links.maps[index].arrays]
-        extent = _shared(enclosing([box_at(each.origin, each.shape) for each in arrays]), view)
-        if maps[index]["pictures"] or extent is None:
-            continue
-        framings = [Framing.of(extent)]
-        if framings[0].pixels > WHOLE_MAP_PIXELS:
-            sharp = focus and _shared(extent, focus)
-            framings = [Framing.of(sharp)] if sharp else []
-            if sharp != extent:
-                framings.append(Framing.of(extent, COARSE_STEP))
-        for framing in framings:
+    for is_needed, is_sharp in ((True, False), (True, True), (False, False)):
+        for index in (index for index in in_order if (index in needed) == is_needed):
+            arrays, pictures = [record.arrays.packed(n) for n in links.maps[index].arrays], maps[index]["pictures"]
+            box = _shared(enclosing([box_at(each.origin, each.shape) for each in arrays]), view)
+            if is_sharp:
+                box = _shared(box, focus) if box and focus and pictures and not pictures[0]["is_faithful"] else None
+            if box is None:
+                continue
+            is_coarse = not is_sharp and prod(shape_of(box)) > WHOLE_MAP_PIXELS
+            framing = Framing.of(box, COARSE_STEP if is_coarse else 1, 88)
             if pixels + framing.pixels <= MAP_PIXELS and parts.room > framing.pixels / 8:
                 pixels += framing.pixels
                 picture = picture_of(parts, arrays, framing, from_zero=False)
                 if picture.size <= parts.room:
-                    maps[index]["pictures"].append(picture.add_to(parts))
+                    pictures.insert(0, picture.add_to(parts))
 
 
 def _focus(record: RunRecord, view: Box) -> Box | None:

@@ -13,6 +13,7 @@ from tumorules.runner.imaging.patch import Box, Patch, origin_of, shape_of
 from tumorules.runner.run.store import Packed
 
 TALLEST = 8192  # rows that any browser's canvas takes
+FAIR_ERROR = 0.02  # of a picture's range
 SAMPLE = 50_000  # voxels that the range is taken from
 
 
@@ -44,13 +45,15 @@ class Picture:
     levels: list[float]  # the values of gray 0 and 255
     window: list[float]
     strips: list[bytes]
+    is_faithful: bool  # whether it gives fair values even for voxels that thinning left out
 
     @property
     def size(self) -> int:
         return sum(map(len, self.strips))
 
     def add_to(self, parts: Parts) -> Record:
-        place = {"origin": self.framing.origin, "shape": self.framing.shape, "step": self.framing.step}
+        place: Record = {"origin": self.framing.origin, "shape": self.framing.shape, "step": self.framing.step}
+        place["is_faithful"] = self.is_faithful
         return place | {"levels": self.levels, "window": self.window, "parts": list(map(parts.add, self.strips))}
 
 
@@ -77,7 +80,17 @@ def _encode(arrays: list[Packed], framing: Framing, from_zero: bool) -> Picture:
         strip.save(stream, "JPEG", quality=framing.quality)
         strips.append(stream.getvalue())
     window = [low if from_zero else dark, bright] if bright > dark else [low, high]
-    return Picture(framing, [low, high], window, strips)
+    is_faithful = framing.step == 1 or _bend(arrays[len(arrays) // 2], framing.step) < FAIR_ERROR * (high - low)
+    return Picture(framing, [low, high], window, strips, is_faithful)
+
+
+def _bend(packed: Packed, step: int) -> float:
+    """How far values lie from the line between kept voxels, for all but a few of those in some of the slices."""
+    rows = packed.raw().data[:: max(1, packed.shape[0] // 8), ::step].astype(np.float32) * packed.scale
+    kept, left_out = rows[..., ::step], rows[..., step // 2 :: step]
+    count = kept.shape[-1] - 1
+    errors = np.abs(left_out[..., :count] - kept[..., :-1] - np.diff(kept) * (step // 2 / step))
+    return float(np.percentile(errors[errors > 0], 98)) if errors.any() else 0.0
 
 
 def _values(arrays: list[Packed], framing: Framing) -> np.typing.NDArray[np.float32]:

@@ -17,10 +17,9 @@ def report_of(record: RunRecord, room: int = ROOM) -> bytes:
     story = document["story"]
     contents = {"document": squeeze(compact_json(document).encode()), **parts.content}
     page = assemble(
-        WEB / "report.html",
         [WEB / "report.js"],
         title=f"{story['headline']} - tumorules",
-        story=text.wrapped(text.story_lines(story)),
+        plain=text.wrapped(text.story_lines(story)),
     )
     head, _, tail = page.encode(errors="replace").rpartition(b"<!-- parts -->")
     tags = (

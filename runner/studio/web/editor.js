@@ -32,14 +32,29 @@ class Editor {
   paint() {
     const row = (text, i) => {
       const [, indent, key, value, comment] = text.match(/^( *(?:- )?)([\w-]+:(?= |$))?(.*?)((?:^|(?<= ))#.*)?$/s);
-      const says = this.problems.filter((problem) => problem.line === i + 1).map((problem) => problem.says).join(" ");
-      return el(`.line.${says ? "wrong" : ""}`, indent, el("b", key), value, el("i", comment), says && el("span.says", says));
+      const says = this.problems
+        .filter((problem) => problem.line === i + 1)
+        .map((problem) => problem.says)
+        .join(" ");
+      return el(
+        `.line.${says ? "wrong" : ""}`,
+        indent,
+        el("b", key),
+        value,
+        el("i", comment),
+        says && el("span.says", says),
+      );
     };
     fill(this.lines, this.text.split("\n").map(row));
   }
 
   goToLine(line) {
-    const start = this.text.split("\n").slice(0, line - 1).join("\n").length + (line > 1);
+    const start =
+      this.text
+        .split("\n")
+        .slice(0, line - 1)
+        .join("\n").length +
+      (line > 1);
     this.area.setSelectionRange(start, start);
     this.area.focus({ preventScroll: true });
     this.lines.children[line - 1]?.scrollIntoView({ block: "center" });

@@ -15,19 +15,40 @@ function paramKnob(studio, { name, value, saved, range, unit, doc }) {
   slider.oninput = () => change(Number((Math.round(slider.valueAsNumber / step) * step).toPrecision(12)));
   number.onchange = () => change(number.valueAsNumber);
   const reset = el("button.link.reset", { onclick: () => change(saved) }, `back to ${saved}`);
-  const knob = el(`.knob.${value === (saved ?? value) ? "" : "changed"}`, { "data-param": name },
-    el(".row", el("code.grow", name), saved !== null && reset, number, unit && el("span.quiet", unit)), slider, el("small", doc));
+  const knob = el(
+    `.knob.${value === (saved ?? value) ? "" : "changed"}`,
+    { "data-param": name },
+    el(".row", el("code.grow", name), saved !== null && reset, number, unit && el("span.quiet", unit)),
+    slider,
+    el("small", doc),
+  );
   return knob;
 }
 
 function ruleSwitch(studio, { id, because, is_on: isOn, is_locked: isLocked, line }) {
   const box = el("input", {
-    type: "checkbox", role: "switch", checked: isOn, disabled: isLocked, "aria-label": id,
+    type: "checkbox",
+    role: "switch",
+    checked: isOn,
+    disabled: isLocked,
+    "aria-label": id,
     title: isLocked ? "A pack that this one builds on switches it off." : "",
     onchange: () => studio.ask("switch", { rule: id, is_on: box.checked }),
   });
-  const edit = el("button.link", { title: line ? "Go to it in the text" : "Copy it into this pack, to change it", onclick: () => studio.editRule(id) }, "edit");
-  return el(`.switch.${isOn ? "" : "off"}`, { "data-rule": id }, el("label.grow", box, el("span", id, el("small", because))), edit);
+  const edit = el(
+    "button.link",
+    {
+      title: line ? "Go to it in the text" : "Copy it into this pack, to change it",
+      onclick: () => studio.editRule(id),
+    },
+    "edit",
+  );
+  return el(
+    `.switch.${isOn ? "" : "off"}`,
+    { "data-rule": id },
+    el("label.grow", box, el("span", id, el("small", because))),
+    edit,
+  );
 }
 
 function knobList(studio, kind, build) {

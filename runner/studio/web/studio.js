@@ -7,10 +7,14 @@ const CHANGE_COLORS = { gained: [0, 230, 160], lost: [255, 90, 200], relabeled: 
 
 async function request(path, body) {
   const headers = { "X-Token": TOKEN, "Content-Type": "application/json" };
-  const response = await fetch(`api/${path}`, body ? { method: "POST", headers, body: JSON.stringify(body) } : { headers }).catch(() => {
+  const response = await fetch(
+    `api/${path}`,
+    body ? { method: "POST", headers, body: JSON.stringify(body) } : { headers },
+  ).catch(() => {
     throw new Error("The studio has stopped. Copy your text if it is not saved, and start it again.");
   });
-  if (!response.ok) throw new Error((await response.json().catch(() => ({}))).error ?? "The studio failed. Its terminal says why.");
+  if (!response.ok)
+    throw new Error((await response.json().catch(() => ({}))).error ?? "The studio failed. Its terminal says why.");
   return response;
 }
 
@@ -30,8 +34,16 @@ class Studio {
       this.drawHead();
     });
     const part = (name, spec) => (this[name] = el(spec));
-    this.root = fill(root, part("head", ".head-of-pack"), part("banner", ".banner"), part("tabs", "nav.tabs"),
-      part("knobs", ".knobs.scroll"), this.editor.element, part("problems", ".problems"), part("effect", ".effect"));
+    this.root = fill(
+      root,
+      part("head", ".head-of-pack"),
+      part("banner", ".banner"),
+      part("tabs", "nav.tabs"),
+      part("knobs", ".knobs.scroll"),
+      this.editor.element,
+      part("problems", ".problems"),
+      part("effect", ".effect"),
+    );
     this.banner.setAttribute("role", "alert");
     window.addEventListener("unhandledrejection", (event) => this.tell(event.reason.message));
     window.addEventListener("beforeunload", (event) => this.isEdited && event.preventDefault());
@@ -64,13 +76,16 @@ class Studio {
 
   async send({ kind, details, key }) {
     const [started, text] = [performance.now(), this.editor.text];
-    const body = kind === "current" ? undefined : { text, ...details, ...(kind === "save" && { version: this.answer.version }) };
+    const body =
+      kind === "current" ? undefined : { text, ...details, ...(kind === "save" && { version: this.answer.version }) };
     const answer = await (await request(kind, body)).json();
-    if (this.answer && kind !== "save" && kind !== "reload") {
-      Object.assign(answer, { version: this.answer.version, saved_text: this.answer.saved_text }); // whatever another tab did
-    }
     const isTypedOver = this.editor.text !== text; // then the typing wins, and has a request of its own
-    if (kind !== "current" && kind !== "text" && answer.text !== text && (key !== this.lastKey || kind !== "param")) this.undo.push(text);
+    if (this.answer && kind !== "save" && (kind !== "reload" || isTypedOver)) {
+      // Keep the version that this page's text started from, so that saving it can overwrite no other.
+      Object.assign(answer, { version: this.answer.version, saved_text: this.answer.saved_text });
+    }
+    if (kind !== "current" && kind !== "text" && answer.text !== text && (key !== this.lastKey || kind !== "param"))
+      this.undo.push(text);
     Object.assign(this, { answer, lastKey: key });
     if (!isTypedOver) this.editor.show(answer.text, answer.problems);
     this.tell("");
@@ -80,7 +95,11 @@ class Studio {
 
   async showResult({ document: doc, comparison, stages_run: stagesRun }, started) {
     const volume = (entry) => entry && Run.volume(entry, this.store);
-    const [run, changes, truth] = await Promise.all([Run.load(doc, this.store), volume(comparison.changes), volume(comparison.truth)]);
+    const [run, changes, truth] = await Promise.all([
+      Run.load(doc, this.store),
+      volume(comparison.changes),
+      volume(comparison.truth),
+    ]);
     this.result = { ...comparison, changes, truth };
     await this.viewer.show(run);
     this.store.keepOnly(new Set([...run.partNames, comparison.truth?.part]));
@@ -92,8 +111,14 @@ class Studio {
   overlays() {
     const { changes, sizes, truth } = this.result;
     return [
-      this.shows.changes && Object.keys(sizes).length && { source: changes, colors: [null, ...Object.values(CHANGE_COLORS)], opacity: 0.85 },
-      this.shows.truth && truth && { source: truth, colors: [null, [255, 255, 255]], opacity: 0, line: 1.25, hasShadow: true },
+      this.shows.changes &&
+        Object.keys(sizes).length && {
+          source: changes,
+          colors: [null, ...Object.values(CHANGE_COLORS)],
+          opacity: 0.85,
+        },
+      this.shows.truth &&
+        truth && { source: truth, colors: [null, [255, 255, 255]], opacity: 0, line: 1.25, hasShadow: true },
     ].filter(Boolean);
   }
 
@@ -106,8 +131,10 @@ class Studio {
     if (disk.version === this.answer.version || disk.version === "absent") return;
     if (!this.isEdited) this.ask("reload");
     else if (!this.banner.querySelector("button")) {
-      this.tell("The file was changed in another editor, so your edits cannot be saved over it. Undo brings them back after loading.",
-        el("button.toggle", { onclick: () => this.ask("reload") }, "Load the file"));
+      this.tell(
+        "The file was changed in another editor, so your edits cannot be saved over it. Undo brings them back after loading.",
+        el("button.toggle", { onclick: () => this.ask("reload") }, "Load the file"),
+      );
     }
   }
 
@@ -133,10 +160,16 @@ class Studio {
       this.editor.show(this.undo.pop(), []);
       this.ask("text");
     };
-    fill(this.head,
-      el(".grow", el("b", { title: file }, file.split(/[\\/]/).at(-1)), el("small", this.isEdited ? "Edited, not saved" : exists ? "Saved" : "A new pack, not yet saved")),
+    fill(
+      this.head,
+      el(
+        ".grow",
+        el("b", { title: file }, file.split(/[\\/]/).at(-1)),
+        el("small", this.isEdited ? "Edited, not saved" : exists ? "Saved" : "A new pack, not yet saved"),
+      ),
       el("button.toggle", { disabled: !this.undo.length, onclick: undo }, "Undo"),
-      el("button.toggle.save", { disabled: exists && !this.isEdited, onclick: () => this.ask("save") }, "Save"));
+      el("button.toggle.save", { disabled: exists && !this.isEdited, onclick: () => this.ask("save") }, "Save"),
+    );
   }
 
   /** With `keepsKnobs`, the sliders stay as they are, as one of them may be in the reader's hand. */
@@ -144,38 +177,68 @@ class Studio {
     const { problems } = this.answer;
     this.drawHead();
     const choose = (tab) => Object.assign(this, { tab }).drawPack();
-    fill(this.tabs, ["Params", "Rules", "Text"].map((tab) => toggle(tab, tab === this.tab, () => choose(tab))));
+    fill(
+      this.tabs,
+      ["Params", "Rules", "Text"].map((tab) => toggle(tab, tab === this.tab, () => choose(tab))),
+    );
     this.editor.element.hidden = this.tab !== "Text";
     this.knobs.hidden = this.tab === "Text";
     if (!keepsKnobs || this.knobs.dataset.tab !== this.tab) {
       const focused = this.knobs.contains(document.activeElement) && document.activeElement.getAttribute("aria-label");
-      fill(this.knobs, this.tab === "Rules" ? knobList(this, "rules", ruleSwitch) : knobList(this, "params", paramKnob));
+      fill(
+        this.knobs,
+        this.tab === "Rules" ? knobList(this, "rules", ruleSwitch) : knobList(this, "params", paramKnob),
+      );
       [...this.knobs.querySelectorAll("input")].find((input) => input.getAttribute("aria-label") === focused)?.focus();
       this.knobs.dataset.tab = this.tab;
     }
-    fill(this.problems, problems.map(({ line, says }) => el("button", { onclick: () => this.goToLine(line ?? 1) }, line && el("b", `Line ${line} `), says)));
+    fill(
+      this.problems,
+      problems.map(({ line, says }) =>
+        el("button", { onclick: () => this.goToLine(line ?? 1) }, line && el("b", `Line ${line} `), says),
+      ),
+    );
     document.body.classList.toggle("stale", problems.length > 0);
   }
 
   drawEffect() {
     const { sizes, dice, note, timing, truth } = this.result;
-    const shower = (text, key) => toggle(text, this.shows[key], () => {
-      this.shows[key] = !this.shows[key];
-      this.viewer.set({});
-      this.drawEffect();
-    });
+    const shower = (text, key) =>
+      toggle(text, this.shows[key], () => {
+        this.shows[key] = !this.shows[key];
+        this.viewer.set({});
+        this.drawEffect();
+      });
     const score = ({ group, now, before }) => {
       const gain = (now - before).toFixed(3);
-      return el(".score", el("small", `Dice ${group}`), el("b", now.toFixed(3)), Number(gain) !== 0 && el(`span.${gain > 0 ? "up" : "down"}`, `${gain > 0 ? "+" : ""}${gain}`));
+      return el(
+        ".score",
+        el("small", `Dice ${group}`),
+        el("b", now.toFixed(3)),
+        Number(gain) !== 0 && el(`span.${gain > 0 ? "up" : "down"}`, `${gain > 0 ? "+" : ""}${gain}`),
+      );
     };
-    const changes = Object.entries(sizes).map(([name, size]) => el("span", swatch(CHANGE_COLORS[name]), `${size} ${name}`));
-    fill(this.effect,
-      el(".row", el("h2.grow", "Since saved"), shower("Changes", "changes"), truth && shower("Truth", "truth")),
+    const changes = Object.entries(sizes).map(([name, size]) =>
+      el("span", swatch(CHANGE_COLORS[name]), `${size} ${name}`),
+    );
+    fill(
+      this.effect,
+      el(
+        ".row",
+        el("h2.grow", changes.length && !this.isEdited ? "Last change to the file" : "Since saved"),
+        shower("Changes", "changes"),
+        truth && shower("Truth", "truth"),
+      ),
       el(".changes", changes.length ? changes : el("span.quiet", "No voxel has changed.")),
       dice.length > 0 && el(".scores", dice.map(score)),
       note && el("small", note),
-      el("small.timing", timing));
+      el("small.timing", timing),
+    );
   }
 }
 
-new Studio(document.getElementById("pack"));
+const packPanel = el("aside.card", { id: "pack" });
+document.getElementById("plain").remove();
+document.body.prepend(packPanel);
+document.body.classList.add("studio");
+new Studio(packPanel);

@@ -48,7 +48,7 @@ def colored_pixels(page, canvas, test):
                 found.count++, found.x += point[0], found.y += point[1];
                 point.forEach((at, n) => (low[n] = Math.min(low[n], at), high[n] = Math.max(high[n], at)));
             }}
-            return {{count: found.count, x: found.x / found.count / canvas.width, y: found.y / found.count / canvas.height,
-                     width: high[0] - low[0], height: high[1] - low[1]}};
+            found.x /= found.count * canvas.width, found.y /= found.count * canvas.height;
+            return {{...found, width: high[0] - low[0], height: high[1] - low[1]}};
         }}"""
     )

@@ -8,6 +8,7 @@ from PIL import Image
 
 import tumorules
 from tests.runner.audit import blocks
+from tests.runner.exams.writers import write_series
 
 
 def test_a_run_is_confirmed_after_its_pack_has_gone(command, copied):
@@ -85,6 +86,17 @@ def test_an_image_with_a_mask_and_a_changed_param_replays_and_is_explained_in_pi
     assert tumorules.replay(tmp_path / "out").confirmed
     assert "2 lesions found, 54 pixels" in str(tumorules.explain(tmp_path / "out"))
     assert "image 200 is above level 100" in str(tumorules.explain(tmp_path / "out", voxel=(35, 7)))
+
+
+def test_dicom_series_replay_from_one_folder_whose_name_is_not_stored(tmp_path):
+    folder = tmp_path / "Doe^Jane"
+    for number, (name, voxels) in enumerate(blocks.volumes().items(), start=1):
+        write_series(folder, voxels.astype(np.uint16), number=number, SeriesDescription=name, PatientName="Doe^Jane")
+    (tmp_path / "blocks.yaml").write_text(blocks.PACK)
+    tumorules.segment(folder, tmp_path / "out", pack=tmp_path / "blocks.yaml")
+    assert "Doe" not in (tmp_path / "out/inputs.json").read_text()
+    assert tumorules.replay(tmp_path / "out").confirmed
+    assert tumorules.replay(tmp_path / "out", folder.rename(tmp_path / "moved")).confirmed
 
 
 def test_a_shipped_pack_replays_from_its_stored_copy(tmp_path):

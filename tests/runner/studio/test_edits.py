@@ -18,6 +18,7 @@ from tumorules.runner.studio.edits import copy_rule, set_param, switch_rule
             "params:\n  b:\n    doc: >\n      B.\n  a: 2.5\nterms: {}\n",
         ),
         ("params: {b: {value: 1},}\n", 'params: {b: {value: 1}, "a": 2.5,}\n'),
+        ("title: 'A\u2028  B'\nparams: {a: 1}\n", "title: 'A\u2028  B'\nparams: {a: 2.5}\n"),
         ("params: {}\n", 'params: {"a": 2.5}\n'),
         ("---\nformat: 1\n...\n", "---\nformat: 1\nparams:\n  a: 2.5\n...\n"),
         ("params:\n  b: &x 1\n  a: {value: *x}\n", "params:\n  b: &x 1\n  a: {value: 2.5}\n"),

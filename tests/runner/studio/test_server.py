@@ -136,6 +136,7 @@ def test_changes_from_another_editor_are_picked_up_and_never_overwritten(studio,
     open_studio(page, studio)
     studio.pack.write_text(blocks.PACK.replace("value: 1.8", "value: 1.5"))
     expect(page.locator("h1")).to_have_text("2 lesions found, 8.1 mL")
+    expect(page.locator(".changes")).to_have_text("1.7 mL gained")
 
     page.get_by_label("heat", exact=True).fill("350")
     expect(page.locator(".changes")).to_contain_text("relabeled")

@@ -2,7 +2,8 @@
 
 const startsOf = (link) => link.tests.map((test) => test.layer ?? test.fact).filter(Boolean);
 const compares = (test) => test.op || test.parts;
-const isMisplaced = (link, entry) => link.tests.some((test, i) => !entry.conditions[i].passed && !compares(test) && test.no.startsWith("is not"));
+const isMisplaced = (link, entry) =>
+  link.tests.some((test, i) => !entry.conditions[i].passed && !compares(test) && test.no.startsWith("is not"));
 
 class Walk {
   inside = new Map(); // each layer and fact, with the entry that put the voxel there
@@ -20,16 +21,23 @@ class Walk {
     const masks = await Promise.all(arrays.map((array) => run.mask(array)));
     if (masks.includes(null)) return null;
 
-    const walk = Object.assign(new Walk(), { run, values: new Map() });
+    const walk = Object.assign(new Walk(), { run, slice, values: new Map() });
     walk.held = new Set(arrays.filter((_, i) => masks[i].at(...voxel)));
     const sequences = [...run.maps.keys()].filter((version) => run.maps[version].is_sequence);
     const versions = new Set([...sequences, ...tests.map((test) => test.map)]);
-    const read = async (version) => walk.values.set(version, (await run.picture(version))?.at(...voxel, true) ?? NaN);
+    const read = async (version) => walk.values.set(version, (await run.picture(version))?.reading(...voxel) ?? NaN);
     await Promise.all([...versions].map(read));
     const isIn = (box) => new Volume(box, null).index(...voxel) >= 0;
-    const verdict = walk.go(links, new Set(run.boxes.filter((box) => isHere(box) && !isIn(box)).map((box) => box.stage)));
+    const verdict = walk.go(
+      links,
+      new Set(run.boxes.filter((box) => isHere(box) && !isIn(box)).map((box) => box.stage)),
+    );
     const intensities = sequences.map((version) => [run.maps[version].name, walk.values.get(version)]);
-    return { verdict, chain: walk.chain, intensities: intensities.filter(([, value]) => walk.inside.size && !isNaN(value)) };
+    return {
+      verdict,
+      chain: walk.chain,
+      intensities: intensities.filter(([, value]) => walk.inside.size && !isNaN(value)),
+    };
   }
 
   go(links, blindStages) {
@@ -38,12 +46,13 @@ class Walk {
     for (const link of links) {
       const decision = this.run.decisions[link.step];
       if (link.subject) {
-        if (this.inside.has(link.subject)) this.enter(decision, [decision.says], decision.conditions).subject = link.subject;
+        if (this.inside.has(link.subject))
+          this.enter(decision, [decision.says], decision.conditions).subject = link.subject;
       } else if (!blindStages.has(decision.stage)) {
         this.meet(link, decision);
       }
     }
-    return this.verdict();
+    return this.verdict() + this.remarkOnSkips();
   }
 
   meet(link, decision) {
@@ -55,7 +64,11 @@ class Walk {
       if (says) this.setbacks.push([link, this.enter(decision, [says], tests)]);
       return;
     }
-    const entry = this.enter(decision, moves.map((move) => move.says), tests);
+    const entry = this.enter(
+      decision,
+      moves.map((move) => move.says),
+      tests,
+    );
     Object.assign(entry, { arrays: moves.map((move) => move.array), source: this.source(link) });
     for (const move of moves) {
       if (move.joins) {
@@ -72,11 +85,13 @@ class Walk {
   isCandidate(link) {
     const isInside = (name) => this.inside.has(name);
     if (!link.refusal) return false;
-    return startsOf(link).length ? startsOf(link).every(isInside) : !link.draws_on.length || link.draws_on.some(isInside);
+    return startsOf(link).length
+      ? startsOf(link).every(isInside)
+      : !link.draws_on.length || link.draws_on.some(isInside);
   }
 
   source(link) {
-    if (link.tests.some(compares)) return undefined;
+    if (link.tests.some((test) => compares(test) || test.fact)) return undefined;
     const entries = (link.draws_on?.length ? link.draws_on : startsOf(link)).map((name) => this.inside.get(name));
     return this.chain.findLast((entry) => entries.includes(entry));
   }
@@ -87,10 +102,10 @@ class Walk {
     const value = this.values.get(test.map) ?? NaN;
     const isOrdered = /[<>]/.test(test.op ?? "") && typeof test.threshold === "number";
     // The outcome is exact and the value is not, so a value that seems to contradict it is left out.
-    const agrees = isOrdered && (Number(rounded(value)) > test.threshold) === (passed === test.op.startsWith(">"));
+    const agrees = isOrdered && value > test.threshold === (passed === test.op.startsWith(">"));
     const shown = agrees && !isNaN(value);
     if (shown) Object.assign(told, { value, op: test.op, threshold: test.threshold });
-    return { ...told, says: `${test.about}${shown ? ` ≈${rounded(value)}` : ""} ${passed ? test.yes : test.no}` };
+    return { ...told, says: `${test.about}${shown ? ` ≈${value}` : ""} ${passed ? test.yes : test.no}` };
   }
 
   enter({ step, stage, rule }, says, conditions) {
@@ -111,15 +126,24 @@ class Walk {
       for (const entry of this.chain) entry.decisive = entry.subject === fact || entry === this.inside.get(fact);
       return formatted(verdicts.with_fact, { kind: facts[fact].kind, fact });
     }
-    const lastChance = this.setbacks.findLast(([link, entry]) => !link.refusal || !isMisplaced(link, entry)) ?? this.setbacks[0];
+    const lastChance =
+      this.setbacks.findLast(([link, entry]) => !link.refusal || !isMisplaced(link, entry)) ?? this.setbacks[0];
     if (lastChance) return this.settledBy(lastChance[1], verdicts.refused);
     return this.furthest ? formatted(verdicts.stranded, { layer: this.furthest.name }) : verdicts.untouched;
+  }
+
+  remarkOnSkips() {
+    if (Object.keys(this.run.label_layers).some((name) => this.inside.has(name))) return "";
+    const later = this.run.decisions.slice(this.chain.findLast((entry) => entry.decisive)?.step ?? 0);
+    const skip = later.find((decision) => decision.event === "skip" && decision.slice === this.slice);
+    return skip ? formatted(this.run.verdicts.skipped, skip) : "";
   }
 
   tracedBack(entry, label) {
     const { verdicts, rules } = this.run;
     let origin = entry;
     while (origin.source) (origin = origin.source).decisive = true;
+    for (const each of this.chain) each.decisive ||= Boolean(each.subject) && each.step === origin.step;
     const names = { label, origin: origin.rule, origin_place: rules[origin.rule].place };
     return this.settledBy(entry, origin.rule === entry.rule ? verdicts.labeled : verdicts.traced, names);
   }

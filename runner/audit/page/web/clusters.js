@@ -2,8 +2,18 @@
 
 // Okabe and Ito's colors, then Paul Tol's light ones: both sets were made for color-blind readers.
 const CLUSTER_COLORS = [
-  [230, 159, 0], [86, 180, 233], [0, 158, 115], [240, 228, 66], [204, 121, 167], [0, 114, 178], [213, 94, 0],
-  [221, 221, 221], [153, 221, 255], [255, 170, 187], [170, 170, 0], [68, 187, 153],
+  [230, 159, 0],
+  [86, 180, 233],
+  [0, 158, 115],
+  [240, 228, 66],
+  [204, 121, 167],
+  [0, 114, 178],
+  [213, 94, 0],
+  [221, 221, 221],
+  [153, 221, 255],
+  [255, 170, 187],
+  [170, 170, 0],
+  [68, 187, 153],
 ];
 const POINTS_PLOTTED = 5000;
 const clusterColor = (index) => CLUSTER_COLORS[index % CLUSTER_COLORS.length];
@@ -20,14 +30,19 @@ async function clusterOverlay(viewer) {
   const { chosen } = clusteringsHere(viewer);
   if (!chosen) return null;
   const source = await viewer.remembered(`clusters ${chosen.facts[0]}`, () =>
-    run.painted(chosen.facts.map((id, i) => ({ array: run.facts[id].array, value: i + 1 }))));
+    run.painted(chosen.facts.map((id, i) => ({ array: run.facts[id].array, value: i + 1 }))),
+  );
   return { source, colors: [null, ...chosen.facts.map((_, i) => clusterColor(i))], opacity: 0.6 };
 }
 
 async function clustersPanel(viewer) {
   const { run, state } = viewer;
   const { all, nameOf, chosen } = clusteringsHere(viewer);
-  if (!chosen) return el("p.quiet", run.clusterings.length ? "No rule clustered voxels on this slice." : "No rule clustered voxels in this run.");
+  if (!chosen)
+    return el(
+      "p.quiet",
+      run.clusterings.length ? "No rule clustered voxels on this slice." : "No rule clustered voxels in this run.",
+    );
   const axes = [state.featureX, state.featureY].map((name, i) => {
     const index = chosen.features.indexOf(name);
     return index < 0 ? Math.min(i, chosen.features.length - 1) : index;
@@ -35,49 +50,79 @@ async function clustersPanel(viewer) {
   const names = axes.map((index) => chosen.features[index]);
   const pictures = await Promise.all(axes.map((index) => run.picture(chosen.maps[index])));
   const pointAt = (...voxel) => pictures.map((picture) => picture?.at(...voxel, true) ?? NaN);
-  const clouds = await viewer.remembered(`cloud ${chosen.facts[0]} ${axes}`, () => sampleClusters(run, chosen, pictures, pointAt));
+  const clouds = await viewer.remembered(`cloud ${chosen.facts[0]} ${axes}`, () =>
+    sampleClusters(run, chosen, pictures, pointAt),
+  );
   const centers = chosen.facts.map((id) => names.map((name) => run.facts[id].center[name]));
   const canvas = el("canvas.scatter", { role: "img", "aria-label": `The clusters by ${names.join(" and ")}` });
   const own = state.isVoxelChosen ? pointAt(...state.cursor) : [NaN];
-  new ResizeObserver(() => canvas.clientWidth && drawScatter(canvas, { clouds, centers, names, ids: chosen.facts, own })).observe(canvas);
+  new ResizeObserver(
+    () => canvas.clientWidth && drawScatter(canvas, { clouds, centers, names, ids: chosen.facts, own }),
+  ).observe(canvas);
   const features = chosen.features.map((name) => [name, name]);
   const row = (id, i) => {
     const { says, details, array } = run.facts[id];
     const isMarked = String(state.marked) === String(array);
     const onclick = () => viewer.set({ marked: isMarked ? [] : [array] });
-    return el("button.fact", { "aria-pressed": isMarked, onclick }, swatch(clusterColor(i)), says, el("small", details));
+    return el(
+      "button.fact",
+      { "aria-pressed": isMarked, onclick },
+      swatch(clusterColor(i)),
+      says,
+      el("small", details),
+    );
   };
   return [
-    el(".chips",
-      choice("Clustering", all.map((each) => [nameOf(each), nameOf(each)]), nameOf(chosen), (clustering) => viewer.set({ clustering })),
+    el(
+      ".chips",
+      choice(
+        "Clustering",
+        all.map((each) => [nameOf(each), nameOf(each)]),
+        nameOf(chosen),
+        (clustering) => viewer.set({ clustering }),
+      ),
       choice("Across", features, names[0], (featureX) => viewer.set({ featureX })),
-      choice("Up", features, names[1], (featureY) => viewer.set({ featureY }))),
+      choice("Up", features, names[1], (featureY) => viewer.set({ featureY })),
+    ),
     canvas,
-    el("p.quiet", clouds.some((cloud) => cloud.length)
-      ? "Rings are the exact centers. Dots are a sample of voxels, read from compressed pictures."
-      : "Rings are the centers. The page had no room for the voxels' values."),
+    el(
+      "p.quiet",
+      clouds.some((cloud) => cloud.length)
+        ? "Rings are the exact centers. Dots are a sample of voxels, read from compressed pictures."
+        : "Rings are the centers. The page had no room for the voxels' values.",
+    ),
     chosen.facts.map(row),
   ];
 }
 
-/** An even sample. Where a map is coarse in part, only voxels of its coarse picture count, so that no part is favored. */
+/** An even sample. If it reaches where a map is coarse, only voxels of that picture count, so that no part is favored. */
 async function sampleClusters(run, clustering, pictures, pointAt) {
   const masks = await Promise.all(clustering.facts.map((id) => run.mask(run.facts[id].array)));
-  const coarse = pictures.find((picture) => picture?.step > 1);
-  const clouds = masks.map((mask) => {
-    const points = [];
-    mask?.forEach((z, y, x) => {
-      if (!coarse || !((y - coarse.origin[1]) % coarse.step || (x - coarse.origin[2]) % coarse.step)) points.push([z, y, x]);
+  const sample = (isTaken) => {
+    let [count, seen] = [0, 0];
+    for (const mask of masks) mask?.forEach((z, y, x) => (count += isTaken(y, x)));
+    const every = Math.ceil(count / POINTS_PLOTTED);
+    return masks.map((mask) => {
+      const points = [];
+      mask?.forEach((z, y, x) => isTaken(y, x) && seen++ % every === 0 && points.push(pointAt(z, y, x)));
+      return points;
     });
-    return points;
-  });
-  const every = Math.ceil(clouds.reduce((sum, cloud) => sum + cloud.length, 0) / POINTS_PLOTTED);
-  return clouds.map((cloud) => cloud.filter((_, i) => i % every === 0).map((voxel) => pointAt(...voxel)).filter((point) => !point.some(isNaN)));
+  };
+  const isKnown = (point) => !point.some(isNaN);
+  const coarse = pictures.find((picture) => picture?.step > 1);
+  let clouds = sample(() => true);
+  if (coarse && clouds.flat().filter(isKnown).length < 0.9 * clouds.flat().length) {
+    clouds = sample((y, x) => !((y - coarse.origin[1]) % coarse.step || (x - coarse.origin[2]) % coarse.step));
+  }
+  return clouds.map((cloud) => cloud.filter(isKnown));
 }
 
 function drawScatter(canvas, { clouds, centers, names, ids, own }) {
   const context = freshContext(canvas);
-  const frame = [[44, canvas.clientWidth - 12], [canvas.clientHeight - 36, 12]];
+  const frame = [
+    [44, canvas.clientWidth - 12],
+    [canvas.clientHeight - 36, 12],
+  ];
   const scales = frame.map(([from, to], axis) => {
     const values = [...clouds.flat(), ...centers].map((point) => point[axis]);
     const margin = (Math.max(...values) - Math.min(...values)) * 0.06 || 1;
@@ -89,7 +134,8 @@ function drawScatter(canvas, { clouds, centers, names, ids, own }) {
     return { ticks, place: (value) => from + ((value - low) / (high - low)) * (to - from) };
   });
   const place = (point) => point.map((value, axis) => scales[axis].place(value));
-  const write = (text, x, y, textAlign, fillStyle = "#97a3b4") => Object.assign(context, { textAlign, fillStyle, textBaseline: "middle" }).fillText(text, x, y);
+  const write = (text, x, y, textAlign, fillStyle = "#97a3b4") =>
+    Object.assign(context, { textAlign, fillStyle, textBaseline: "middle" }).fillText(text, x, y);
   const [[left, right], [bottom, top]] = frame;
   for (const tick of scales[0].ticks) {
     write(tick, scales[0].place(tick), bottom + 10, "center");
@@ -108,7 +154,13 @@ function drawScatter(canvas, { clouds, centers, names, ids, own }) {
   const ring = ([x, y], color, text) => {
     const path = new Path2D();
     path.arc(x, y, 5, 0, 2 * Math.PI);
-    Object.assign(context, { fillStyle: "#0b0e13", strokeStyle: color, lineWidth: 2.5, shadowColor: "#000", shadowBlur: 4 }).fill(path);
+    Object.assign(context, {
+      fillStyle: "#0b0e13",
+      strokeStyle: color,
+      lineWidth: 2.5,
+      shadowColor: "#000",
+      shadowBlur: 4,
+    }).fill(path);
     context.stroke(path);
     write(text, x + 9, y - 7, "left", "#fff");
   };

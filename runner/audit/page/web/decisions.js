@@ -2,8 +2,17 @@
 
 function conditionList(conditions) {
   const row = (each) =>
-    el(`li.${each.passed ? "yes" : "no"}`, el("span.mark", { "aria-label": each.passed ? "holds" : "fails" }, each.passed ? "✓" : "✕"),
-      el(".grow", each.says, gauge(each), each.flips && el(".flips", each.flips), each.parts && conditionList(each.parts)));
+    el(
+      `li.${each.passed ? "yes" : "no"}`,
+      el("span.mark", { "aria-label": each.passed ? "holds" : "fails" }, each.passed ? "✓" : "✕"),
+      el(
+        ".grow",
+        each.says,
+        gauge(each),
+        each.flips && el(".flips", each.flips),
+        each.parts && conditionList(each.parts),
+      ),
+    );
   return conditions.length > 0 && el("ul.conditions", conditions.map(row));
 }
 
@@ -22,21 +31,31 @@ function asYaml(value, indent = "") {
     if (value.every((item) => typeof item !== "object")) return ` [${value.join(", ")}]`;
     return value.map((item) => `\n${indent}- ${asYaml(item, `${indent}  `).trimStart()}`).join("");
   }
-  return Object.entries(value).map(([key, item]) => `\n${indent}${key}:${asYaml(item, `${indent}  `)}`).join("");
+  return Object.entries(value)
+    .map(([key, item]) => `\n${indent}${key}:${asYaml(item, `${indent}  `)}`)
+    .join("");
 }
 
 function ruleDetails(viewer, id) {
   const rule = viewer.run.rules[id];
   const keys = ["when", "unless", "pick", "priority", "min_certainty", "then"].filter((key) => key in rule);
-  return el(".rule",
+  return el(
+    ".rule",
     rule.because && el("p.because", rule.because),
     el(".place", rule.place),
     el("pre", asYaml(Object.fromEntries(keys.map((key) => [key, rule[key]]))).trimStart()),
-    paramList(viewer, rule.params));
+    paramList(viewer, rule.params),
+  );
 }
 
 function paramList({ run }, names) {
-  return names.length > 0 && el("ul.params", names.map((name) => el("li", el("code", run.params[name].says), el("small", run.params[name].doc))));
+  return (
+    names.length > 0 &&
+    el(
+      "ul.params",
+      names.map((name) => el("li", el("code", run.params[name].says), el("small", run.params[name].doc))),
+    )
+  );
 }
 
 /** The masks that stand for a decision: the fact that it is about, or else what it did last. */
@@ -48,19 +67,42 @@ function voxelsOfDecision(run, decision) {
 function decisionCard(viewer, decision) {
   const { run, state } = viewer;
   const isOpen = state.step === decision.step;
-  const choose = () => viewer.set(isOpen ? { step: null, marked: [] } : { step: decision.step, marked: voxelsOfDecision(run, decision) });
+  const choose = () =>
+    viewer.set(isOpen ? { step: null, marked: [] } : { step: decision.step, marked: voxelsOfDecision(run, decision) });
   const effect = (says, i) => {
     const marked = decision.shows[i];
     if (!isOpen || !marked.length) return el("li", `${says}.`);
     const isMarked = String(marked) === String(state.marked);
-    return el("li", el("button.link", { "aria-pressed": isMarked, title: "Show these voxels", onclick: () => viewer.set({ marked }) }, `${says}.`));
+    return el(
+      "li",
+      el(
+        "button.link",
+        { "aria-pressed": isMarked, title: "Show these voxels", onclick: () => viewer.set({ marked }) },
+        `${says}.`,
+      ),
+    );
   };
-  const telling = decision.conditions.filter((each) => isOpen || each.flips || each.passed === (decision.event === "fire"));
+  const telling = decision.conditions.filter(
+    (each) => isOpen || each.flips || each.passed === (decision.event === "fire"),
+  );
   const effects = decision.effects?.map(effect) ?? [];
   const isClose = decision.conditions.some((each) => each.flips);
-  return el(`article.decision.${decision.event}.${isOpen ? "open" : ""}`, { "data-step": decision.step },
-    el("button.head", { "aria-expanded": isOpen, onclick: choose }, el("span.dot"), el("span.grow", decision.says), isClose && el("span.badge", "close call")),
+  return el(
+    `article.decision.${decision.event}.${isOpen ? "open" : ""}`,
+    { "data-step": decision.step },
+    el(
+      "button.head",
+      { "aria-expanded": isOpen, onclick: choose },
+      el("span.dot"),
+      el("span.grow", decision.says),
+      isClose && el("span.badge", "close call"),
+    ),
     conditionList(telling),
-    effects.length > 0 && el("ul.effects", isOpen ? effects : effects.filter((_, i) => decision.shows[i].length || decision.subject).slice(-2)),
-    isOpen && decision.rule && ruleDetails(viewer, decision.rule));
+    effects.length > 0 &&
+      el(
+        "ul.effects",
+        isOpen ? effects : effects.filter((_, i) => decision.shows[i].length || decision.subject).slice(-2),
+      ),
+    isOpen && decision.rule && ruleDetails(viewer, decision.rule),
+  );
 }

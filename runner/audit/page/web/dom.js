@@ -16,19 +16,23 @@ function el(spec, ...children) {
 }
 
 function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child instanceof Node || (child && child !== true)));
+  element.replaceChildren(
+    ...children.flat(Infinity).filter((child) => child instanceof Node || (child && child !== true)),
+  );
   return element;
 }
 
 const rgb = (color, alpha = 1) => `rgb(${color.join(" ")} / ${alpha})`;
 const swatch = (color) => el("span.swatch", { style: { background: rgb(color) } });
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const rounded = (value) => String(Number(value.toPrecision(2)));
 const formatted = (template, names) => template.replace(/\{(\w+)\}/g, (_, name) => names[name]);
 
 function choice(label, options, chosen, onChoose) {
   const select = el("select", { "aria-label": label, onchange: () => onChoose(select.value) });
-  return fill(select, options.map(([value, text]) => el("option", { value, selected: String(value) === String(chosen) }, text)));
+  return fill(
+    select,
+    options.map(([value, text]) => el("option", { value, selected: String(value) === String(chosen) }, text)),
+  );
 }
 
 function toggle(text, isOn, onclick, title = "") {

@@ -11,13 +11,21 @@ class PlaneView {
   constructor(viewer, plane) {
     Object.assign(this, { viewer, plane, travel: 0 });
     this.canvas = el("canvas", { role: "img", "aria-label": `${plane.name} plane` });
-    this.caption = el("button.caption", { title: "Show this plane large", onclick: () => viewer.set({ mainPlane: plane.through }) });
+    this.caption = el("button.caption", {
+      title: "Show this plane large",
+      onclick: () => viewer.set({ mainPlane: plane.through }),
+    });
     this.element = el(`.plane.${plane.name.toLowerCase()}`, this.canvas, this.caption);
     this.canvas.addEventListener("wheel", (event) => this.scroll(event), { passive: false });
     this.canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     onDrag(this.canvas, (event) => {
       if (event.buttons & 2) viewer.shiftWindow(event.movementY / 300, event.movementX / 300);
-      else viewer.set({ cursor: this.voxelAt(event.offsetX, event.offsetY), isVoxelChosen: true, tab: viewer.state.tab === "Clusters" ? "Clusters" : "Voxel" });
+      else
+        viewer.set({
+          cursor: this.voxelAt(event.offsetX, event.offsetY),
+          isVoxelChosen: true,
+          tab: viewer.state.tab === "Clusters" ? "Clusters" : "Voxel",
+        });
     });
     new ResizeObserver(() => this.draw()).observe(this.canvas);
   }
@@ -125,16 +133,28 @@ class PlaneView {
     }
     context.lineCap = "square";
     for (const [value, path] of paths) {
-      if (hasShadow) Object.assign(context, { strokeStyle: "#000", lineWidth: line + 1.5 }).stroke(path);
+      if (hasShadow) Object.assign(context, { strokeStyle: "#0009", lineWidth: line + 1.5 }).stroke(path);
       Object.assign(context, { strokeStyle: rgb(colors[value]), lineWidth: line }).stroke(path);
     }
   }
 
   drawMarks(context) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const places = [[11, height / 2], [width - 11, height / 2], [width / 2, 12], [width / 2, height - 11]];
-    Object.assign(context, { fillStyle: "#c3ccd8", textAlign: "center", textBaseline: "middle", font: `bold ${context.font}` });
-    places.forEach((place, i) => context.fillText(this.plane.marks[i], ...place));
+    const places = [
+      [11, height / 2],
+      [width - 11, height / 2],
+      [width / 2, 12],
+      [width / 2, height - 11],
+    ];
+    Object.assign(context, {
+      fillStyle: "#c3ccd8",
+      textAlign: "center",
+      textBaseline: "middle",
+      font: `bold ${context.font}`,
+    });
+    Object.assign(context, { strokeStyle: "#000", lineWidth: 3, lineJoin: "round" });
+    for (const draw of ["strokeText", "fillText"])
+      places.forEach((place, i) => context[draw](this.plane.marks[i], ...place));
   }
 
   drawCursor(context, axes) {
@@ -142,11 +162,20 @@ class PlaneView {
     const [x, y] = axes.map(({ axis, last, size, start }) => start + (last - cursor[axis] + 0.5) * size);
     const gap = Math.max(5, axes[0].size);
     const path = new Path2D();
-    for (const [dx, dy] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+    for (const [dx, dy] of [
+      [1, 0],
+      [-1, 0],
+      [0, 1],
+      [0, -1],
+    ]) {
       path.moveTo(x + dx * gap, y + dy * gap);
       path.lineTo(x + dx * (gap + 9), y + dy * (gap + 9));
     }
     context.globalAlpha = isVoxelChosen ? 1 : 0.45;
-    for (const [strokeStyle, lineWidth] of [["#000", 3.5], ["#fff", 1.5]]) Object.assign(context, { strokeStyle, lineWidth }).stroke(path);
+    for (const [strokeStyle, lineWidth] of [
+      ["#000", 3.5],
+      ["#fff", 1.5],
+    ])
+      Object.assign(context, { strokeStyle, lineWidth }).stroke(path);
   }
 }

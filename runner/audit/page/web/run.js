@@ -3,7 +3,11 @@
 class Run {
   static async load(doc, store) {
     const [trace, labels] = await Promise.all([store.json(doc.trace), Run.volume(doc.labels, store)]);
-    return Object.assign(new Run(), doc, trace, { store, labels, partNames: new Set(JSON.stringify(doc).match(/\b[0-9a-f]{16}\b/g)) });
+    return Object.assign(new Run(), doc, trace, {
+      store,
+      labels,
+      partNames: new Set(JSON.stringify(doc).match(/\b[0-9a-f]{16}\b/g)),
+    });
   }
 
   static async volume(entry, store) {
@@ -14,7 +18,8 @@ class Run {
 
   picture(version) {
     const entries = this.maps[version]?.pictures ?? [];
-    if (!this.pictures.has(version)) this.pictures.set(version, entries.length ? Picture.load(entries, this.store) : null);
+    if (!this.pictures.has(version))
+      this.pictures.set(version, entries.length ? Picture.load(entries, this.store) : null);
     return this.pictures.get(version);
   }
 
@@ -62,7 +67,9 @@ class Run {
 
   /** The nearest voxel that the file has. */
   bounded(voxel) {
-    return voxel.map((index, axis) => this.workingIndex(axis, clamp(this.fileIndex(axis, index), 0, this.fileLength(axis) - 1)));
+    return voxel.map((index, axis) =>
+      this.workingIndex(axis, clamp(this.fileIndex(axis, index), 0, this.fileLength(axis) - 1)),
+    );
   }
 }
 

@@ -5,7 +5,9 @@ const LAYER_COLOR = [0, 200, 150];
 /** What a stage changed, by name: each with the strokes that paint it as the stage left it. */
 function productsOfStage(run, stageIndex) {
   const order = new Map(run.stages.map((stage, i) => [stage.name, i]));
-  const labelNumbers = new Map(Object.entries(run.summary.labels).map(([number, { name }]) => [`label.${name}`, Number(number)]));
+  const labelNumbers = new Map(
+    Object.entries(run.summary.labels).map(([number, { name }]) => [`label.${name}`, Number(number)]),
+  );
   const [labels, strokes, made] = [[], new Map(), new Set()];
   for (const link of run.links) {
     const position = order.get(run.decisions[link.step].stage);
@@ -32,24 +34,48 @@ async function stageScene(viewer) {
   const names = [...products.layers.keys()];
   const hasLabels = labels.data.some(Boolean);
   const shown = names.includes(state.layer) ? state.layer : state.layer === "" || hasLabels ? undefined : names.at(-1);
-  const source = shown && (await viewer.remembered(`layer ${index} ${shown}`, () => run.painted(products.layers.get(shown))));
-  const overlay = shown && { source, colors: [null, LAYER_COLOR, ...CLUSTER_COLORS], opacity: shown.includes(" ") ? 0.55 : 0.25, line: shown.includes(" ") ? 0 : 1.25 };
+  const source =
+    shown && (await viewer.remembered(`layer ${index} ${shown}`, () => run.painted(products.layers.get(shown))));
+  const overlay = shown && {
+    source,
+    colors: [null, LAYER_COLOR, ...CLUSTER_COLORS],
+    opacity: shown.includes(" ") ? 0.55 : 0.25,
+    line: shown.includes(" ") ? 0 : 1.25,
+  };
   return { index, labels, names, shown, overlay, isPartial: labels.isPartial || source?.isPartial };
 }
 
 function stageStepper(viewer) {
-  const { run, scene: { stage } } = viewer;
+  const {
+    run,
+    scene: { stage },
+  } = viewer;
   const position = stage?.index ?? run.stages.length;
   const dot = (name, i) =>
-    el(`button.stop.${i < position ? "passed" : ""}`, { title: name, "aria-label": name, "aria-pressed": i === position, onclick: () => viewer.goToStage(i) });
-  const arrow = (text, step, label) => el("button.toggle", { "aria-label": label, title: label, onclick: () => viewer.stepStage(step) }, text);
-  const layer = (name) => toggle(name, name === stage.shown, () => viewer.set({ layer: name === stage.shown ? "" : name }));
+    el(`button.stop.${i < position ? "passed" : ""}`, {
+      title: name,
+      "aria-label": name,
+      "aria-pressed": i === position,
+      onclick: () => viewer.goToStage(i),
+    });
+  const arrow = (text, step, label) =>
+    el("button.toggle", { "aria-label": label, title: label, onclick: () => viewer.stepStage(step) }, text);
+  const layer = (name) =>
+    toggle(name, name === stage.shown, () => viewer.set({ layer: name === stage.shown ? "" : name }));
   return [
-    el(".track", el("span.label", "Stages"), arrow("‹", -1, "Previous stage"), el(".stops", [...run.stages.map(({ name }) => name), "result"].map(dot)), arrow("›", 1, "Next stage")),
-    el(".told",
+    el(
+      ".track",
+      el("span.label", "Stages"),
+      arrow("‹", -1, "Previous stage"),
+      el(".stops", [...run.stages.map(({ name }) => name), "result"].map(dot)),
+      arrow("›", 1, "Next stage"),
+    ),
+    el(
+      ".told",
       el("b", stage ? run.stages[position].name : "Result"),
       stage?.names.map(layer),
       el("span.quiet", stage ? run.story.stages[position].says : "Step through the stages to watch the masks form."),
-      stage?.isPartial && el("span.badge", "some slices are not in this page")),
+      stage?.isPartial && el("span.badge", "some slices are not in this page"),
+    ),
   ];
 }

@@ -5,7 +5,18 @@ const MARK_COLOR = [255, 120, 220];
 const VOLUMES_KEPT = 8;
 
 class Viewer {
-  state = { tab: "Slice", overlay: "Fill", level: 0, width: 1, zoom: 1, mainPlane: 0, stage: null, step: null, marked: [], isVoxelChosen: false };
+  state = {
+    tab: "Slice",
+    overlay: "Fill",
+    level: 0,
+    width: 1,
+    zoom: 1,
+    mainPlane: 0,
+    stage: null,
+    step: null,
+    marked: [],
+    isVoxelChosen: false,
+  };
   folds = new Map();
   memory = new Map();
   shown = new Map(); // by element: what it was last built from
@@ -17,12 +28,25 @@ class Viewer {
     const part = (name, spec) => (this[name] = el(spec));
     Object.assign(this, { root, what });
     root.classList.add("viewer");
-    fill(root,
+    fill(
+      root,
       part("masthead", "header.masthead"),
       part("findings", ".findings"),
-      el("main",
-        el("section.card.pictures", part("toolbar", ".toolbar"), el(".planes", this.planes.map((view) => view.element)), this.strip.element, part("stepper", ".stepper")),
-        el("section.card.side", part("tabs", "nav.tabs"), part("panel", ".panel.scroll"))));
+      el(
+        "main",
+        el(
+          "section.card.pictures",
+          part("toolbar", ".toolbar"),
+          el(
+            ".planes",
+            this.planes.map((view) => view.element),
+          ),
+          this.strip.element,
+          part("stepper", ".stepper"),
+        ),
+        el("section.card.side", part("tabs", "nav.tabs"), part("panel", ".panel.scroll")),
+      ),
+    );
     document.addEventListener("keydown", (event) => onKey(this, event));
     window.addEventListener("hashchange", () => this.followLink());
   }
@@ -40,7 +64,9 @@ class Viewer {
     fill(this.findings, findingsCards(this));
     if (!isFirst) return this.set({ step: null, marked: [] });
     const { origin, shape } = run.view;
-    const cursor = run.lesions.length ? run.workingVoxel(run.lesions[0].voxel) : origin.map((start, axis) => start + (shape[axis] >> 1));
+    const cursor = run.lesions.length
+      ? run.workingVoxel(run.lesions[0].voxel)
+      : origin.map((start, axis) => start + (shape[axis] >> 1));
     const first = ["flair", "t1c"].find((name) => run.maps.some((map) => map.is_sequence && map.name === name));
     Object.assign(this.state, { cursor: run.bounded(cursor), zoomCenter: cursor, map: [first, 0] });
     return this.followLink();
@@ -54,10 +80,16 @@ class Viewer {
     const [voxel, [slice], [step]] = ["voxel", "slice", "step"].map(numbers);
     const decision = run.decisions[step];
     const changes = decision ? { step, marked: voxelsOfDecision(run, decision) } : { step: null, marked: [] };
-    if (voxel.length >= (run.is_image ? 2 : 3)) return this.set({ ...changes, cursor: run.workingVoxel([...voxel, 0]), isVoxelChosen: true, tab: "Voxel" });
+    if (voxel.length >= (run.is_image ? 2 : 3))
+      return this.set({ ...changes, cursor: run.workingVoxel([...voxel, 0]), isVoxelChosen: true, tab: "Voxel" });
     if (slice === undefined) return decision ? this.goToDecision(step) : this.set({});
     this.revealDecision(decision);
-    return this.set({ ...changes, cursor: this.state.cursor.with(0, run.workingIndex(0, slice)), isVoxelChosen: false, tab: "Slice" });
+    return this.set({
+      ...changes,
+      cursor: this.state.cursor.with(0, run.workingIndex(0, slice)),
+      isVoxelChosen: false,
+      tab: "Slice",
+    });
   }
 
   writeLink() {
@@ -71,7 +103,10 @@ class Viewer {
   }
 
   stepSlice(axis, count) {
-    const { run, state: { cursor } } = this;
+    const {
+      run,
+      state: { cursor },
+    } = this;
     return this.set({ cursor: cursor.with(axis, run.workingIndex(axis, run.fileIndex(axis, cursor[axis]) + count)) });
   }
 
@@ -107,11 +142,18 @@ class Viewer {
   /** A map is remembered by its name and its place among those of that name, which outlast an edit. */
   showMap(version) {
     const { name } = this.run.maps[version];
-    return this.set({ map: [name, this.run.maps.slice(0, version).filter((map) => map.name === name).length], level: 0, width: 1 });
+    return this.set({
+      map: [name, this.run.maps.slice(0, version).filter((map) => map.name === name).length],
+      level: 0,
+      width: 1,
+    });
   }
 
   shiftWindow(level, width) {
-    return this.set({ level: clamp(this.state.level + level, -0.5, 0.5), width: clamp(this.state.width + width, 0.1, 2) });
+    return this.set({
+      level: clamp(this.state.level + level, -0.5, 0.5),
+      width: clamp(this.state.width + width, 0.1, 2),
+    });
   }
 
   zoomBy(factor) {
@@ -162,14 +204,33 @@ class Viewer {
     const [low, high] = picture.window;
     const middle = (low + high) / 2 + state.level * (high - low);
     const [masks, more] = [marked.filter(Boolean), stage ? [] : this.moreOverlays()];
-    const isFilled = state.overlay === "Fill" && !masks.length && !stage?.overlay && !more.some((overlay) => overlay.opacity);
+    const isFilled =
+      state.overlay === "Fill" && !masks.length && !stage?.overlay && !more.some((overlay) => overlay.opacity);
     const overlays = [
       stage?.overlay,
-      clusters || (state.overlay !== "Off" && { source: stage?.labels ?? run.labels, colors: run.colors, opacity: isFilled ? 0.38 : 0, line: 1 }),
+      clusters ||
+        (state.overlay !== "Off" && {
+          source: stage?.labels ?? run.labels,
+          colors: run.colors,
+          opacity: isFilled ? 0.38 : 0,
+          line: 1,
+          hasShadow: !isFilled,
+        }),
       ...more,
-      masks.length && { source: { at: (z, y, x) => masks.some((mask) => mask.at(z, y, x)) }, colors: [null, MARK_COLOR], opacity: 0.25, line: 1.5 },
+      masks.length && {
+        source: { at: (z, y, x) => masks.some((mask) => mask.at(z, y, x)) },
+        colors: [null, MARK_COLOR],
+        opacity: 0.25,
+        line: 1.5,
+      },
     ];
-    return { version, picture, stage, overlays: overlays.filter(Boolean), window: [-0.5, 0.5].map((side) => middle + side * state.width * (high - low)) };
+    return {
+      version,
+      picture,
+      stage,
+      overlays: overlays.filter(Boolean),
+      window: [-0.5, 0.5].map((side) => middle + side * state.width * (high - low)),
+    };
   }
 
   async draw() {
@@ -182,9 +243,15 @@ class Viewer {
     await this.rebuild(this.toolbar, [scene.version, state.overlay], toolbar);
     for (const input of this.toolbar.querySelectorAll("input")) input.value = state[input.dataset.key];
     await this.rebuild(this.stepper, [scene.stage?.index, scene.stage?.shown], stageStepper);
-    await this.rebuild(this.tabs, [state.tab], () => Object.keys(PANELS).map((tab) => toggle(tab, tab === state.tab, () => this.set({ tab }))));
+    await this.rebuild(this.tabs, [state.tab], () =>
+      Object.keys(PANELS).map((tab) => toggle(tab, tab === state.tab, () => this.set({ tab }))),
+    );
     const { tab, step, marked, cursor, isVoxelChosen, clustering, featureX, featureY } = state;
-    const place = { Slice: cursor[0], Voxel: [cursor, isVoxelChosen], Clusters: [cursor, isVoxelChosen, clustering, featureX, featureY] }[tab];
+    const place = {
+      Slice: cursor[0],
+      Voxel: [cursor, isVoxelChosen],
+      Clusters: [cursor, isVoxelChosen, clustering, featureX, featureY],
+    }[tab];
     await this.rebuild(this.panel, [tab, step, marked, place], PANELS[tab]);
     if (tab !== this.lastTab) this.panel.scrollTop = 0;
     const open = this.mustScroll && this.panel.querySelector(".open");
@@ -201,7 +268,10 @@ class Viewer {
     const focused = controls().find((control) => control === document.activeElement);
     const nameOf = (control) => control.getAttribute("aria-label") ?? control.textContent;
     fill(element, content);
-    if (focused) controls().find((control) => nameOf(control) === nameOf(focused))?.focus({ preventScroll: true });
+    if (focused)
+      controls()
+        .find((control) => nameOf(control) === nameOf(focused))
+        ?.focus({ preventScroll: true });
     this.shown.set(element, { run, key });
   }
 }

@@ -101,18 +101,30 @@ class Picture {
     return Object.assign(new Picture(), { layers: await Promise.all(entries.map(load)), ...entries.at(-1) });
   }
 
-  /** NaN where it has none. If `isStrict`, a coarse picture answers only for the very voxels that it holds. */
+  /** NaN where it has none. If `isStrict`, a picture answers only where its value can be trusted. */
   at(z, y, x, isStrict = false) {
-    for (const { origin, step, levels, volume } of this.layers) {
+    for (const { origin, step, levels, volume, is_faithful: isFaithful } of this.layers) {
       const row = (y - origin[1]) / step;
       const column = (x - origin[2]) / step;
-      if (isStrict && (row % 1 || column % 1)) continue;
-      const index = volume.index(z - origin[0], Math.round(row), Math.round(column));
-      if (index < 0) continue;
-      const gray = volume.data[index];
+      const index = volume.index(z - origin[0], Math.floor(row), Math.floor(column));
+      if (index < 0 || (isStrict && !isFaithful && (row % 1 || column % 1))) continue;
+      const gray = step === 1 ? volume.data[index] : between(volume, index, row, column);
       if (isStrict && (gray > 252 || (gray < 3 && levels[0] < 0))) return NaN; // it may lie anywhere past the range
       return levels[0] + (gray / 255) * (levels[1] - levels[0]);
     }
     return NaN;
   }
+
+  /** A value to show, with no more digits than the picture is good for. */
+  reading(z, y, x) {
+    const unit = 10 ** Math.round(Math.log10((this.levels[1] - this.levels[0]) / 80));
+    return Number((Math.round(this.at(z, y, x, true) / unit) * unit).toPrecision(2)) + 0;
+  }
+}
+
+/** Bilinear, within a slice. */
+function between({ data, shape }, index, row, column) {
+  const right = column + 1 < shape[2] ? 1 : 0;
+  const along = (start) => data[start] + (column % 1) * (data[start + right] - data[start]);
+  return along(index) + (row % 1) * (along(row + 1 < shape[1] ? index + shape[2] : index) - along(index));
 }

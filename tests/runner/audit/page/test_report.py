@@ -120,7 +120,7 @@ def assert_chains_agree(page, result, out, voxels):
         page.evaluate("link => location.hash = link", f"voxel={','.join(map(str, voxel))}")
         expect(page.locator(".panel h3")).to_have_text(f"Voxel {', '.join(map(str, voxel))}")
         entries = page.evaluate("""() => {
-            document.querySelectorAll(".panel details:not([open]) summary").forEach((summary) => summary.click());
+            for (let fold; (fold = document.querySelector(".panel details:not([open]) > summary")); ) fold.click();
             return [...document.querySelectorAll(".entry")].map((entry) =>
                 [entry.firstChild.textContent, entry.matches(".decisive"), entry.querySelectorAll("li.no").length]);
         }""")
