@@ -25,10 +25,10 @@ params:
   tumor_membership: {value: 0.44, range: [0.3, 0.6], doc: The ssFCM membership at which the final outline lies.}
   clear_enhancement: {value: 2.5, range: [1.5, 4], unit: SD, doc: Enhancement that cannot be noise.}
   faint_enhancement: {value: 1.5, range: [1, 2.5], unit: SD, doc: The least enhancement that can start an enhancing mass.}
-  enhancing_share: {value: 0.4, range: [0.25, 0.55], doc: Where enhancement starts between the lesion's dark (0) and bright (1) parts.}
+  enhancing_share: {value: 0.42, range: [0.25, 0.55], doc: Where enhancement starts between the lesion's dark (0) and bright (1) parts.}
   local_weight: {value: 0.75, range: [0, 1], doc: How far enhancement is judged against its neighborhood instead of one level.}
-  core_enclosure: {value: 0.57, range: [0.45, 0.75], doc: The share of directions in which necrosis faces enhancing tumor.}
-  enhancing_type_share: {value: 0.03, range: [0.01, 0.1], doc: A large tumor with a smaller share of enhancing core is of the non-enhancing type.}
+  core_enclosure: {value: 0.6, range: [0.45, 0.75], doc: The share of directions in which necrosis faces enhancing tumor.}
+  enhancing_type_share: {value: 0.02, range: [0.01, 0.1], doc: A large tumor with a smaller share of enhancing core is of the non-enhancing type.}
 terms:
   thick: {shape: smf, points: [mass_thickness - 4, mass_thickness + 4]}
 
@@ -62,7 +62,7 @@ stages:
         then:
           - compute:
               t1c_z: zscore(t1c / trend(t1c, parenchyma), normal)
-              enhancement: smooth(zscore(t1c_z - 0.5 * max(first(t1_z, 0), 0), normal), 0.5, brain)
+              enhancement: smooth(zscore(t1c_z - 0.5 * max(first(t1_z, 0), 0), normal), 0.4, brain)
       - id: water-on-flair
         because: Tumor and edema hold more water than brain. FLAIR shows that best, since it darkens free fluid.
         when: has(flair)
@@ -70,13 +70,30 @@ stages:
           - compute:
               water: flair_z
               brightness: flair_z + t2_weight * min(first(t2_z, flair_z), 4)
-      - id: water-without-flair
-        because: Without FLAIR, T2 shows the water, and free fluid is told from it by being very dark on T1.
+      - id: cluster-tissues
+        because: Without FLAIR, free fluid is as bright as tumor. FCM sorts the brain into tissues, to find that fluid.
         when: not has(flair)
         then:
+          - compute: {t1_level: "first(t1_z, t1c_z, 0)"}
+          - cluster: {voxels: brain, as: tissues, features: [t2_z, t1_level], clusters: 5}
+      - id: water-without-flair
+        because: Free fluid is the tissue that is darkest on T1. What is bright on T2 and less dark on T1 is water in tissue.
+        when: {c: cluster where source == "tissues"}
+        pick: {lowest: t1_level.median}
+        then:
           - compute:
-              water: where(first(t1_z, t1c_z, 0) > -2.5, min(t2_z, 4), -1)
+              bright_share: share(t2_z > 1.5, 5)
+              one_sided: ramp(bright_share - mirror(bright_share, brain), 0.35, 0.65)
+              like_fluid: ramp(t1_level / c.t1_level.median, 0.4, 0.8) * (1 - one_sided)
+              water: between(min(t2_z, 3), -1, like_fluid)
               brightness: water
+      - id: count-enhancement
+        because: Enhancing tumor can look like brain on FLAIR. Vessels enhance too, but flow makes them dark on FLAIR and T2.
+        then:
+          - define:
+              leaky: interior and enhancement > clear_enhancement and water > -0.5 and first(t2_z, water) > 0
+          - compute:
+              brightness: where(leaky, max(brightness, 4), brightness)
 
   - name: detection
     doc: Finds the regions that are tumor, without yet caring for their edges.
@@ -88,10 +105,13 @@ stages:
               blurred: smooth(max(brightness, -1), 2.5, brain)
               other_side: mirror(blurred, brain)
               abnormality: (blurred - mirror_weight * clip(other_side, 0, 1.5)) * brain_depth / 4
-          - split: {voxels: abnormality > seed_level, as: bright, min_volume: 0.5, most: 12}
+          - measure:
+              peak: brain.abnormality.percentile(99.9)
+          - split: {voxels: "fill_slices(abnormality > clip(0.45 * peak, 0.9, seed_level))", as: bright, min_volume: 0.5, most: 12}
       - id: accept-main-lesion
         because: The tumor is the most abnormal region that is thick enough to be a mass.
-        when: {r: region where source == "bright" and thickness is thick}
+        when:
+          r: region where source == "bright" and (thickness is thick or volume > 2 and overlap(leaky) > 0.1)
         pick: {highest: abnormality.mass}
         then:
           - set: {fact: r, role: main}
@@ -102,8 +122,9 @@ stages:
           main: region where role == "main"
           r: >-
             region where source == "bright" and first(t2_z.median, 1) > 0.5 and overlap(interior) > 0.75
+            and (other_side.mean < 0.5 * blurred.mean or distance_to(main) < 5)
             and (thickness is thick or abnormality.mass > 0.3 * main.abnormality.mass
-            or volume > 1.5 and enhancement.percentile(70) > clear_enhancement)
+            or volume > 1.5 and overlap(leaky) > 0.25)
         then:
           - set: {fact: r, role: second}
           - add: {voxels: r, to: seed}
@@ -141,7 +162,7 @@ stages:
           - define:
               territory: brain and (lesion or enclosure(lesion, 60) > 0.6)
               clear: territory and interior and enhancement > clear_enhancement
-          - keep: {voxels: "connected(clear, share(clear, 1.5) > 0.5)", in: clear}
+          - keep: {voxels: "connected(clear, share(clear, 1.5) > 0.35)", in: clear}
       - id: find-enhancing-masses
         because: With its necrotic center, enhancing tumor is a lump. Vessels and meninges are threads and sheets.
         when: clear.volume > 0.1
@@ -150,20 +171,26 @@ stages:
               dark_level: (territory and interior).enhancement.percentile(25)
               bright_level: clear.enhancement.percentile(75)
               enhancing_level: max(between(dark_level, bright_level, enhancing_share), faint_enhancement)
+          - compute:
+              crisp: enhancement + 0.5 * (enhancement - smooth(enhancement, 3, brain))
           - define:
-              reach: territory or grow(lesion, 2) or interior and water > 0 and grow(lesion, 10)
-              uptake: reach and brain_depth > 1 and enhancement > enhancing_level
+              uptake: territory and interior and water > -0.5 and crisp > enhancing_level
           - split:
-              voxels: share(uptake or brain and enclosure(uptake, 60) > 0.65, 2) > 0.5
+              voxels: share(uptake or brain and enclosure(uptake, 60) > 0.68, 2) > 0.48
               as: lumps
               min_volume: 0.1
               most: 20
+      - id: reject-vessel
+        because: A small, long strand of enhancement is a vessel or choroid plexus that the tumor has surrounded.
+        when: {r: region where source == "lumps" and volume < 1 and elongation > 3}
+        then:
+          - set: {fact: r, role: vessel}
       - id: accept-enhancing-mass
         because: Enhancing tumor lies in the lesion. Choroid plexus and venous sinuses only touch it.
         when:
-          r: region where source == "lumps" and overlap(lesion and interior) > 0.5
+          r: region where source == "lumps" and role != "vessel" and overlap(territory and interior) > 0.5
         unless:
-          o: region where source == "lumps" and overlap(lesion and interior) > 0.5 and volume > 20 * r.volume
+          o: region where source == "lumps" and overlap(territory and interior) > 0.5 and volume > 20 * r.volume
         then:
           - add: {voxels: r, to: mass}
 
@@ -177,17 +204,19 @@ stages:
               above_level: (enhancement - enhancing_level) / (bright_level - dark_level)
               rim_score: >-
                 above_level - local_weight * smooth(above_level, 3, brain)
-                + 0.3 * (share(uptake and grow(mass, 3), 3) - 0.2)
+                + 0.3 * (share(uptake and grow(mass, 3), 3) - 0.25)
           - define:
-              rim: connected(brain and grow(mass, 3) and rim_score > 0, mass)
+              rim: connected(brain and (mass or grow(mass, 3) and water > 0) and rim_score > 0, mass)
       - id: enclose-necrosis
         because: Necrosis is what the rim surrounds, even where the ring is open. Fluid-bright T2 speaks for it.
         then:
           - compute:
               wetness: first(clip(smooth(t2_z, 2, brain) - lesion.t2_z.median, -3, 3), 0)
-              surrounded: smooth(enclosure(rim, 60), 1.5, brain)
+              surrounded: smooth(enclosure(rim and grow(mass, 1), 60), 1.5, brain)
           - define:
-              core: fill_slices(rim or brain and surrounded + 0.04 * wetness > core_enclosure)
+              core: fill_slices(rim or brain and surrounded + 0.05 * wetness > core_enclosure)
+          - keep: {voxels: "share(core, 1.5) > 0.4", in: core}
+          - keep: {voxels: core, in: rim}
           - add: {voxels: "core and share(rim, 1) > 0.45", to: rim}
           - add: {voxels: core, to: lesion}
 
@@ -225,7 +254,7 @@ stages:
     rules:
       - id: find-non-enhancing-core
         because: In a tumor that hardly enhances, the core is the middle that is darkest on T1 and brightest on T2.
-        when: has(t1c) and (rim.volume == 0 or tumor.volume > 40 and core.volume < enhancing_type_share * tumor.volume)
+        when: has(t1c) and (rim.volume == 0 or tumor.volume > 70 and mass.volume < enhancing_type_share * tumor.volume)
         then:
           - compute:
               solid: zscore(smooth(0.5 * first(t2_z, 0) - first(t1_z, t1c_z), 2, tumor), tumor) + 3 * share(tumor, 5)
