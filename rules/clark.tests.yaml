@@ -113,7 +113,7 @@ tests:
   - name: pathology that is brighter than white matter enhances
     given:
       is_abnormal: true
-      white_t1: 100
+      surroundings.t1c_even.percentile(75): 100
       pathology_mask.t1c_even.percentile(95): 160
       pathology_mask.t1_z.percentile(95): 3
     fires: [notice-enhancement]
@@ -121,7 +121,7 @@ tests:
   - name: pathology that is no brighter does not
     given:
       is_abnormal: true
-      white_t1: 100
+      surroundings.t1c_even.percentile(75): 100
       pathology_mask.t1c_even.percentile(95): 102
       pathology_mask.t1_z.percentile(95): 1.2
     does_not_fire: [notice-enhancement]

@@ -22,12 +22,12 @@ params:
   edema2_density: {value: 0.2, range: [0.05, 0.7], doc: "Reconstruction: the density that Candidate Edema2 needs."}
   training_weight: {value: 1, range: [1, 20], doc: "Reconstruction: how many voxels a training voxel counts for in ssFCM."}
   feature_limit: {value: 3, range: [2, 8], unit: SD, doc: "Ours: brightness beyond this counts a tenth."}
-  pathology_level: {value: 1.2, range: [0, 2], unit: SD, doc: "Ours: a candidate is at least this bright in water or in T1."}
+  pathology_level: {value: 1, range: [0, 2], unit: SD, doc: "Ours: a candidate is at least this bright in water or in T1."}
   reach: {value: 15, range: [5, 50], unit: mm, doc: "Ours: pathology lies within this distance of the asymmetric mass."}
   asymmetry_level: {value: 1.25, range: [0.8, 2.5], unit: SD, doc: "Ours: how much brighter than the other side an abnormal area is."}
   mass_thickness: {value: 13, range: [6, 20], unit: mm, doc: "Ours: normal asymmetries are thinner than this."}
   enhancement_level: {value: 1, range: [0, 3], unit: SD, doc: "Ours: how far the top of enhancing pathology stands out from the whole brain on T1."}
-  enhancement_ratio: {value: 1.1, range: [1, 1.6], doc: "Ours: how much brighter than white matter on T1 the top of the pathology is when it enhances."}
+  enhancement_ratio: {value: 1.2, range: [1, 1.6], doc: "Ours: how much brighter than the white matter around it on T1 the top of the pathology is when it enhances."}
 terms:
   scattered_as_gray: {shape: zmf, points: [gray_density - 0.05, gray_density + 0.05]}
   dense_as_tumor: {shape: smf, points: [tumor_density - 0.05, tumor_density + 0.05]}
@@ -135,7 +135,6 @@ stages:
         then:
           - set: {fact: c, tissue: white}
           - define: {recluster_mask: intracranial and not c}
-          - measure: {white_t1: c.t1c_even.percentile(75)}
 
   - name: reclustering
     doc: Steps 4 to 7.
@@ -255,14 +254,20 @@ stages:
     doc: Ours. Steps 8 and 9 always call the brightest part tumor, so they need something to enhance.
     scope: slice
     when: is_abnormal
-    within: pathology_mask
+    within: grow(pathology_mask, 10)
     rules:
       - id: label-pathology
         because: All of the pathology mask is abnormal, whether or not it enhances.
         then: [{label: {voxels: pathology_mask, as: pathology}}]
 
+      - id: measure-surroundings
+        because: The brighter part of the brain around a lesion is white matter, under the same bias field.
+        then:
+          - define: {surroundings: "brain and grow(pathology_mask, 10) and not pathology_mask"}
+          - measure: {white_t1: surroundings.t1c_even.percentile(75)}
+
       - id: notice-enhancement
-        because: Without contrast uptake, pathology is darker on T1 than white matter.
+        because: Without contrast uptake, pathology is no brighter on T1 than white matter.
         when: >-
           pathology_mask.t1c_even.percentile(95) / white_t1 > enhancement_ratio
           and pathology_mask.t1_z.percentile(95) > enhancement_level
@@ -340,6 +345,12 @@ stages:
 
   - name: review
     rules:
+      - id: drop-islands
+        because: Ours. With the slices stacked, what is not joined to an asymmetric mass is a speck of normal tissue.
+        then:
+          - keep: {voxels: "connected(pathology_mask, suspect)", in: pathology_mask}
+          - label: {voxels: labeled and not pathology_mask, as: none}
+
       - id: report-no-enhancement
         because: The method finds tumor by its enhancement.
         when: pathology_mask.volume > 0 and count(c for c in cluster if c.verdict == "tumor") == 0

@@ -3,14 +3,14 @@ title: Corrects the bias field of each sequence that needs it. It gives t1_even,
 
 params:
   drift_limit:
-    value: 0.3
+    value: 0.25
     range: [0.05, 1]
     tune: false
-    doc: A sequence is corrected if normal brain varies by more than this share. Anatomy alone gives up to 0.25.
+    doc: A sequence is corrected if normal brain varies by more than this share. Anatomy alone gives nearly as much.
 
 stages:
   - name: bias-field
-    doc: Each map starts as its sequence, and keeps its scale when it is corrected.
+    doc: Each map starts as its sequence. One that is corrected is near 1 in normal brain.
     when: not is_image
     rules:
       - id: find-even-tissue
@@ -27,7 +27,7 @@ stages:
       - id: correct-t1-bias
         because: Normal brain is not equally bright across the T1.
         when: bias_tissue.drift(t1) > drift_limit
-        then: [{compute: {t1_even: "t1 * bias_tissue.t1.median / trend(t1, bias_tissue)"}}]
+        then: [{compute: {t1_even: "t1 / trend(t1, bias_tissue)"}}]
 
       - id: take-t1c
         because: An even contrast T1 needs no correction.
@@ -36,7 +36,7 @@ stages:
       - id: correct-t1c-bias
         because: Normal brain is not equally bright across the contrast T1.
         when: bias_tissue.drift(t1c) > drift_limit
-        then: [{compute: {t1c_even: "t1c * bias_tissue.t1c.median / trend(t1c, bias_tissue)"}}]
+        then: [{compute: {t1c_even: "t1c / trend(t1c, bias_tissue)"}}]
 
       - id: take-t2
         because: An even T2 needs no correction.
@@ -45,7 +45,7 @@ stages:
       - id: correct-t2-bias
         because: Normal brain is not equally bright across the T2.
         when: bias_tissue.drift(t2) > drift_limit
-        then: [{compute: {t2_even: "t2 * bias_tissue.t2.median / trend(t2, bias_tissue)"}}]
+        then: [{compute: {t2_even: "t2 / trend(t2, bias_tissue)"}}]
 
       - id: take-flair
         because: An even FLAIR needs no correction.
@@ -54,7 +54,7 @@ stages:
       - id: correct-flair-bias
         because: Normal brain is not equally bright across the FLAIR.
         when: bias_tissue.drift(flair) > drift_limit
-        then: [{compute: {flair_even: "flair * bias_tissue.flair.median / trend(flair, bias_tissue)"}}]
+        then: [{compute: {flair_even: "flair / trend(flair, bias_tissue)"}}]
 
       - id: take-pd
         because: An even PD needs no correction.
@@ -63,4 +63,4 @@ stages:
       - id: correct-pd-bias
         because: Normal brain is not equally bright across the PD.
         when: bias_tissue.drift(pd) > drift_limit
-        then: [{compute: {pd_even: "pd * bias_tissue.pd.median / trend(pd, bias_tissue)"}}]
+        then: [{compute: {pd_even: "pd / trend(pd, bias_tissue)"}}]

@@ -88,7 +88,7 @@ stages:
           - blend: {maps: [t1, t1c, t2, flair, pd], relative_to: brain_sample, degree: 2, by: lowest, as: darkest_level}
           - blend: {maps: [t1, t1c, t2, flair, pd], relative_to: brain_sample, degree: 2, by: highest, as: brightest_level}
           - blend: {maps: [t1, t1c, t2, flair, pd], relative_to: brain_sample, degree: 2, as: head_level}
-          - compute: {darkest_level: "smooth(darkest_level, 0.7)"}
+          - compute: {darkest_level: "smooth(darkest_level, max(0.7, pixel / 2))"}
 
       - id: find-fat
         because: The fat of the scalp, the marrow and the orbits is much brighter on T1 than any part of the brain.
@@ -160,14 +160,14 @@ stages:
         because: Only thin bridges lead from the brain to the marrow, the eyes and the neck.
         then:
           - keep:
-              voxels: grow(connected(open(cranium or shrink(brain_hull, 4), bridge_radius), brain_seed), 1.5)
+              voxels: grow(connected(open(share(cranium, 1.5) > 0.7 or cranium or shrink(brain_hull, 4), bridge_radius), brain_seed), 1.5)
               in: cranium
 
       - id: trim-outliers
         because: Beyond the sure brain, a lobe or a tumor is broad, while the lining of the nose is narrow.
         then:
           - keep:
-              voxels: grow(brain_hull, 3) or grow(connected(shrink(cranium or brain_hull, 7), brain_seed), 9)
+              voxels: grow(brain_hull, 3) or grow(connected(shrink(close(cranium or brain_hull, 3), 7), brain_seed), 9)
               in: cranium
 
       - id: close-sulci
@@ -277,7 +277,7 @@ stages:
 
       - id: refuse-flair-with-bright-fluid
         because: Fluid is dark on FLAIR.
-        when: fluid_on_flair > 1.3 or (fluid_on_flair > 0.85 and fluid_on_t2 < 1.2)
+        when: fluid_on_flair > 1.3 or (fluid_on_flair > 0.7 and fluid_on_t2 < 1.2)
         then:
           - refuse:
               says: >-

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tumorules.kb.memory import Record
-from tumorules.runner.imaging.patch import Map, Mask, Patch
+from tumorules.runner.imaging.patch import Map, Mask
 from tumorules.runner.imaging.trend import trend
 from tumorules.runner.run.scene import ImageScene
 
@@ -21,15 +21,14 @@ def blended_map(maps: list[Map], reference: Mask, by: str, degree: float = 0) ->
     >>> blended_map([first, second], first == 2, "lowest").tolist()
     [[[1.0, 0.5, 3.0, 0.0]]]
     """
-    part = Patch.tight(reference)
     combine = {"mean": np.add, "lowest": np.minimum, "highest": np.maximum}[by]
     result = np.full(reference.shape, {"mean": 0, "lowest": np.inf, "highest": -np.inf}[by], np.float32)
     counts = np.zeros(reference.shape, np.uint8)
     for values in maps:
         has_value = values != 0
-        sample = values[part.box][part.data & has_value[part.box]]
-        if sample.size:
-            level = trend(values, reference & has_value, degree) if degree else np.median(sample)
+        known = reference & has_value
+        if known.any():
+            level = trend(values, known, degree) if degree else np.median(values[known])
             combine(result, values / level, out=result, where=has_value)
             counts += has_value
     if by == "mean":

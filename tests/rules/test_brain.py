@@ -1,0 +1,160 @@
+"""The shared stages that prepare a volume, run on phantoms."""
+
+import numpy as np
+import pytest
+from scipy import ndimage
+
+import tumorules
+from tumorules.kb.errors import InputError
+from tumorules.runner.cohort.metrics import dice
+from tumorules.runner.demo.phantom import Lesion, dural_mass, make_phantom
+from tumorules.runner.exams.exam import Exam
+from tumorules.runner.run.session import Session
+
+PACK = """\
+format: 1
+sequences: {uses: [t1, t1c, t2, flair, pd]}
+labels: {1: {name: tumor}}
+stages: [{include: brain}, {include: bias}]
+"""
+SPACING = (2, 2, 3)
+
+
+@pytest.fixture(scope="module")
+def prepare(tmp_path_factory):
+    path = tmp_path_factory.mktemp("pack") / "prepare.yaml"
+    path.write_text(PACK, encoding="utf-8")
+    pack = tumorules.load_pack(path)
+
+    def run(sequences, *, trust=False, **masks):
+        return Session(Exam(sequences, np.diag([*SPACING, 1.0]), masks), reuse=True, trust=trust).run(pack)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def head():
+    lesions = (dural_mass((0.5, 1, 0.6), 40), Lesion((-52, 0, 25), 28, "ring", 8))
+    return make_phantom(spacing=SPACING, lesions=lesions)
+
+
+@pytest.fixture(scope="module")
+def stripped(head):
+    return {name: voxels * head.brain for name, voxels in head.sequences.items()}
+
+
+def array(run, name):
+    return run.grid.to_file(run.state.arrays[name])
+
+
+def fired(run):
+    return {event["rule"] for event in run.events if event["event"] == "fire"}
+
+
+def flags(run):
+    return {effect["name"] for event in run.events for effect in event.get("effects", []) if effect["effect"] == "flag"}
+
+
+def ramp(shape, strength):
+    return np.exp(strength * np.linspace(-1, 1, shape[1], dtype=np.float32))[:, None]
+
+
+@pytest.mark.parametrize("names", ["t1 t1c t2 flair", "t1c pd t2", "t1", "t1c", "t2", "flair", "pd"])
+def test_the_skull_goes_and_tumors_that_touch_it_stay(prepare, head, names):
+    run = prepare({name: head.sequences[name] for name in names.split()})
+    brain = array(run, "brain")
+    assert dice(brain, head.brain) > 0.94
+    assert brain[head.truth > 0].mean() > 0.97
+    if "t1" in names:  # only T1 shows the fat that parts the brain from the eyes
+        assert ndimage.distance_transform_edt(~head.brain, sampling=SPACING)[brain].max() < 12
+    assert ("skull-removed-without-t1" in flags(run)) == ("t1" not in names)
+
+
+def test_skull_removal_bears_noise_and_a_strong_bias_field(prepare):
+    rough = make_phantom(spacing=SPACING, noise=0.1, bias=0.35, seed=3)
+    assert dice(array(prepare(rough.sequences), "brain"), rough.brain) > 0.94
+
+
+def test_a_skull_is_noticed_when_the_air_is_zero(prepare, head):
+    outline = ndimage.binary_fill_holes(ndimage.binary_closing(head.sequences["t1"] > 150, iterations=3))
+    run = prepare({"t1": head.sequences["t1"] * outline})
+    assert dice(array(run, "brain"), head.brain) > 0.94
+
+
+def test_stripped_input_keeps_its_zero_fluid_but_not_a_rim_of_one_sequence(prepare, head, stripped):
+    fluid = ndimage.binary_erosion(head.brain, iterations=8) & (stripped["t2"] > 850) & (stripped["flair"] < 200)
+    wider = ndimage.binary_dilation(head.brain)
+    run = prepare({"flair": stripped["flair"] * ~fluid, "t2": head.sequences["t2"] * wider})
+    assert "use-stripped-input" in fired(run)
+    assert fluid.any()
+    assert array(run, "brain")[fluid].all()
+    assert array(run, "brain")[wider & ~head.brain].mean() < 0.05  # but for pockets that a slice encloses
+
+
+def test_a_given_mask_is_used_as_it_is(prepare, head):
+    run = prepare(head.sequences, mask=head.brain)
+    assert np.array_equal(array(run, "brain"), head.brain)
+    assert not {"probe-for-skull", "find-head"} & fired(run)
+
+
+def test_brain_outside_one_sequence_is_left_out_and_flagged(prepare, head):
+    short = head.sequences["flair"].copy()
+    short[:, :, 42:] = 0
+    run = prepare({"t1": head.sequences["t1"], "flair": short})
+    assert not array(run, "brain")[:, :, 42:].any()
+    assert "brain-partly-covered" in flags(run)
+
+
+def test_one_slice_has_a_brain_of_implausible_volume(prepare, head):
+    run = prepare({name: voxels[:, :, 33:34] for name, voxels in head.sequences.items()})
+    assert dice(array(run, "brain"), head.brain[:, :, 33:34]) > 0.9
+    assert flags(run) == {"implausible-brain-volume"}
+
+
+@pytest.mark.parametrize(
+    ("taken_for", "cause"),
+    [
+        ({"t1": "t1", "t2": "flair", "flair": "t2"}, "taken for FLAIR shows bright fluid"),
+        ({"t2": "flair", "flair": "t2"}, "taken for FLAIR shows bright fluid"),
+        ({"t1c": "t1c", "t2": "flair"}, "taken for T2 shows no bright fluid"),
+        ({"t1": "t2", "t2": "t1", "flair": "flair"}, "taken for T1 or contrast T1"),
+        ({"t1c": "t2", "t2": "t1c"}, "taken for T1 or contrast T1"),
+        ({"t1c": "t1c", "flair": "t2"}, "taken for FLAIR shows bright fluid"),
+        ({"t1": "flair", "t2": "t2", "flair": "t1"}, "gray matter darker than white"),
+    ],
+)
+def test_misnamed_sequences_are_refused_unless_trusted(prepare, stripped, taken_for, cause):
+    sequences = {role: stripped[name] for role, name in taken_for.items()}
+    with pytest.raises(InputError, match=cause):
+        prepare(sequences)
+    assert "refusal-overridden" in flags(prepare(sequences, trust=True))
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda noise, box: noise,
+        lambda noise, box: noise[:, :, :3],
+        lambda noise, box: box,
+        lambda noise, box: box * (5 + noise),
+        lambda noise, box: 10 * box + noise,
+    ],
+    ids=["noise", "a few slices of noise", "box", "noisy box", "box in noise"],
+)
+def test_input_without_a_head_is_refused(prepare, make):
+    noise = np.random.default_rng(0).random((90, 100, 40), np.float32)
+    box = np.pad(np.ones((70, 70, 30), np.float32), [(10, 10), (15, 15), (5, 5)])
+    with pytest.raises(InputError, match=r"No brain was found|no head"):
+        prepare({"flair": make(noise, box)})
+
+
+def test_only_the_sequence_with_a_bias_field_is_corrected(prepare, head, stripped):
+    biased = stripped["flair"] * ramp(head.brain.shape, 0.4)
+    run = prepare({"t1": stripped["t1"], "flair": biased})
+    assert np.array_equal(array(run, "t1_even"), stripped["t1"])
+    assert "correct-flair-bias" in fired(run)
+
+    def error(voxels):
+        return np.log(voxels[head.brain] / stripped["flair"][head.brain]).std()
+
+    assert error(array(run, "flair_even")) < 0.45 * error(biased)
