@@ -144,6 +144,7 @@ def _if_current(case: Case, plan: Plan) -> Finding | None:
 
 
 def _segment(case: Case, plan: Plan) -> Finding:
+    case.require_input()
     folder = plan.out / case.name
     was_swapping = any(folder.glob(f"{STAGING_PREFIX}*/old"))
     if was_swapping and not is_run(folder):  # killed between one run and the next

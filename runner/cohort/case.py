@@ -22,6 +22,10 @@ class Case:
     truth: tuple[Path, ...] = ()  # when empty, it is looked for in the input
     origin: str = ""  # where it was listed, for messages
 
+    def require_input(self) -> None:
+        if self.input is None and not self.files:
+            raise InputError(f"{self.origin} gives no path to an image. Fill it in, or remove the row.")
+
 
 @dataclass(frozen=True)
 class Cohort:
@@ -51,7 +55,7 @@ def safe_name(text: str) -> str:
     >>> [safe_name(text) for text in ("sub-01", "../x", "a/b: c", "NUL", "Müller 2")]
     ['sub-01', '_._x', 'a_b_ c', 'NUL_', 'Müller 2']
     """
-    name = "".join(letter if letter.isprintable() else "_" for letter in unicodedata.normalize("NFC", text))
-    name = name.strip().encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    name = "".join(letter if letter.isprintable() else "_" for letter in name).encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
     name = re.sub(r'[<>:"/\\|?*]|^\.|[. ]$', "_", name)
     return f"{name.replace('.', '_')}_" if not name or _RESERVED.fullmatch(name) else name

@@ -1,5 +1,6 @@
 """Runs jobs on a Dask scheduler's workers, which must see the same files under the same paths."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from functools import partial
@@ -19,6 +20,7 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise InputError("--scheduler needs Dask. Install it with: pip install 'tumorules[cluster]'") from None
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say ourselves when it is cut off
         try:
             self.client: Any = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:

@@ -44,6 +44,7 @@ class Method:
         return replace(self, params=tuple(sorted(params.items())))
 
     def read(self, case: Case) -> Exam:
+        case.require_input()
         declared = self.pack.head.sequences
         uses, *needs = (
             [name for name in each if name not in self.without] for each in (declared.names, *declared.needs)
