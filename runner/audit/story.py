@@ -5,8 +5,10 @@ from collections import Counter
 from tumorules.runner.audit.calls import close_calls, tight_thresholds
 from tumorules.runner.audit.decisions import Narrator
 from tumorules.runner.audit.links import Links
-from tumorules.runner.audit.record import Record
+from tumorules.runner.audit.record import BRAIN_LAYER, Record
 from tumorules.runner.audit.words import amount, counted, listed, slices_named
+
+NOTHING_FIRED = "No rule fired."
 
 
 def tell_story(narrator: Narrator, links: Links) -> Record:
@@ -41,9 +43,18 @@ def tell_story(narrator: Narrator, links: Links) -> Record:
             {"name": stage["name"], "says": _stage(narrator, by_stage.get(stage["name"], []))}
             for stage in record.manifest["stages"]
         ],
+        "until_brain": _until_brain(narrator),
         "close_calls": close_calls(narrator),
         "tight_thresholds": tight_thresholds(narrator, links),
     }
+
+
+def _until_brain(narrator: Narrator) -> Record:
+    """The first stages, which find the brain, told as one."""
+    events, names = narrator.record.events, [stage["name"] for stage in narrator.record.manifest["stages"]]
+    last = events[narrator.record.brain_step].get("stage") if events else None
+    stages = names[: names.index(last) + 1] if last else []
+    return {"stages": stages, "says": _stage(narrator, [event for event in events if event.get("stage") in stages])}
 
 
 def _stage(narrator: Narrator, events: list[Record]) -> str:
@@ -53,7 +64,7 @@ def _stage(narrator: Narrator, events: list[Record]) -> str:
             return (
                 "Skipped: " + ", and ".join(c["says"] for c in narrator.conditions(events[0]) if not c["passed"]) + "."
             )
-        return "Skipped on every slice." if events and all(e["event"] == "skip" for e in events) else "No rule fired."
+        return "Skipped on every slice." if events and all(e["event"] == "skip" for e in events) else NOTHING_FIRED
     made, net, maps = Counter[str](), Counter[str](), set()
     for effect in (effect for event in firings for effect in event["effects"]):
         if effect["effect"] == "facts":
@@ -71,6 +82,6 @@ def _stage(narrator: Narrator, events: list[Record]) -> str:
     says += f", making {listed(things)}" if things else ""
     # Labels say most; failing those, the layer that was written last is what the stage was for.
     changed = [name for name, voxels in net.items() if voxels]
-    shown = [name for name in changed if name in narrator.label_titles] or changed[-1:]
+    shown = [name for name in changed if name in narrator.label_titles or name == BRAIN_LAYER] or changed[-1:]
     changes = [f"{n.removeprefix('label.')} {'+' if net[n] > 0 else '-'}{narrator.size(abs(net[n]))}" for n in shown]
     return f"{says}: {', '.join(changes)}." if changes else f"{says}."

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from tumorules.runner.audit.decisions import Narrator
 from tumorules.runner.audit.record import Record
+from tumorules.runner.audit.story import NOTHING_FIRED
 from tumorules.runner.audit.words import counted, listed, number, slices_named
 
 WIDTH = 110
-CALLS_SHOWN = 4
+CALLS_SHOWN = 3
 CALLS_OF_ONE_RULE = 2
 THRESHOLDS_SHOWN = 2
 MISSES_SHOWN = 5
@@ -34,7 +35,7 @@ def story_lines(story: Record) -> Iterator[str]:
         yield f"  {flag['name']}: {flag['says']} ({', '.join(filter(None, [flag['rule'], flag['where']]))})"
     yield "\nStages:"
     yield from (f"  {says}" for says in story["preparation"])
-    yield from (f"  {stage['name']}: {stage['says']}" for stage in story["stages"])
+    yield from _stage_lines(story["stages"], story["until_brain"])
     calls = story["close_calls"]
     yield f"\nClosest calls, of {len(calls)}:" if calls else "\nNo decision is within a small change of flipping."
     yield from (f"  {call['stake']}: {call['says']}" for call in varied(calls)[:CALLS_SHOWN])
@@ -42,6 +43,15 @@ def story_lines(story: Record) -> Iterator[str]:
         yield "Thresholds that labeled voxels just pass:"
         yield from (f"  {each['stake']}: {each['says']}" for each in story["tight_thresholds"][:THRESHOLDS_SHOWN])
     yield "\nAsk further with --slice N, --voxel I,J,K or --why-not RULE."
+
+
+def _stage_lines(stages: list[Record], until_brain: Record) -> Iterator[str]:
+    if len(first := until_brain["stages"]) > 1:
+        yield f"  {first[0]} to {first[-1]}: {until_brain['says']}"
+        stages = stages[len(first) :]
+    yield from (f"  {stage['name']}: {stage['says']}" for stage in stages if stage["says"] != NOTHING_FIRED)
+    if idle := [stage["name"] for stage in stages if stage["says"] == NOTHING_FIRED]:
+        yield f"  {', '.join(idle)}: {NOTHING_FIRED}"
 
 
 def varied(calls: list[Record]) -> list[Record]:

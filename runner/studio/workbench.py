@@ -94,7 +94,7 @@ class Workbench:
         }
         if text == self.saved_text:
             self.baseline, self.saved_values = labeled_part(run), pack.values
-        parts.earlier = None
+        parts.finish()
         self.pages.append(parts)
         return self._answer() | result | {"seconds": time.perf_counter() - started}
 

@@ -28,6 +28,12 @@ class Parts:
             self.room -= len(content)
         return name
 
+    def finish(self) -> None:
+        """Let go of the earlier page's sources, which are large. Its content stays."""
+        if self.earlier:
+            self.earlier._made.clear()
+        self.earlier = None
+
     def encoded(self, sources: list[Any], settings: Hashable, encode: Callable[[], Made]) -> Made:
         """Sources count as unchanged if they are the same objects, which are kept so that their ids stay theirs."""
         key = (*map(id, sources), settings)

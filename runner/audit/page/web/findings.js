@@ -35,7 +35,7 @@ function findingsCards(viewer) {
       el(
         ".scroll",
         labels.map(labelRow),
-        !story.tumor_found && el("p", story.notice),
+        !story.tumor_found && el("p", story.notice.split(". ").at(-1)),
         el(
           ".chips",
           lesions.length > 0 && el("span.quiet", lesions.length > 1 ? "Lesions" : "Lesion"),
