@@ -69,7 +69,7 @@ class Parser:
         return node
 
     def node(self, tree: ast.expr) -> x.Node:
-        text = ast.unparse(tree).replace("'", '"')
+        text = (getattr(tree, "written", None) or ast.unparse(tree)).replace("'", '"')
         match tree:
             case ast.Constant(value=bool(value)):
                 return x.Constant(text, Type.TRUTH, value=value)
@@ -297,4 +297,8 @@ def _syntax_tree(text: str) -> ast.expr:
     if level:
         message = f"The expression nests past the limit of {limits.EXPRESSION_DEPTH} levels."
         raise ExpressionError(message, "Split it into steps.")
+    encoded = text.encode()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.expr):  # the trace quotes each part as its author wrote it
+            vars(node)["written"] = encoded[node.col_offset : node.end_col_offset].decode()
     return tree
