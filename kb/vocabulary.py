@@ -56,6 +56,7 @@ class Function:
     unit: str = ""
     when_empty: float = nan  # what a measure or a statistic gives for no voxels
     elementwise: bool = False  # gives a number when no argument has voxels
+    needs_order: bool = True  # a statistic gets its values sorted
     needs_whole: bool = False  # wrong on part of the exam, so not allowed in a stage with `within`
 
     @property

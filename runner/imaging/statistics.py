@@ -1,4 +1,4 @@
-"""Statistics of a map in a voxel set. Each gets the values sorted, and at least one."""
+"""Statistics of a map in a voxel set. Each gets at least one value, and those that use ranks get them sorted."""
 
 from math import prod
 
@@ -37,11 +37,11 @@ def mad(values: Map) -> float:
 
 
 def least(values: Map) -> float:
-    return float(values[0])
+    return float(values.min())
 
 
 def greatest(values: Map) -> float:
-    return float(values[-1])
+    return float(values.max())
 
 
 def mass(values: Map, *, spacing: Spacing) -> float:

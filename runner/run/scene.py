@@ -5,7 +5,7 @@ import pkgutil
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, reduce
-from math import nan
+from math import nan, prod
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from tumorules.runner.imaging.patch import Box, Map, Mask, Patch, origin_of, sha
 from tumorules.runner.run.state import State
 from tumorules.runner.run.store import LABEL_PREFIX
 
-SAMPLES_KEPT = 4
+SAMPLE_VOXELS = 12_000_000  # kept for further measures of the same sets, were each as large as the scene
 
 
 @cache
@@ -89,14 +89,17 @@ class ImageScene:
     def measure(self, node: x.Measure, scope: Scope) -> float:
         if not all(x.is_present(part, scope) for part in node.required):
             return nan
-        subject: Patch = self._remembered(node.subject.identity(scope), lambda: self._subject(node.subject, scope))
+        identity = node.subject.identity(scope)
+        subject: Patch = self._remembered(identity, lambda: self._subject(node.subject, scope))
         if not subject.count:
             return node.function.when_empty
         first: Any = subject
         if node.function.form == "statistic":
             feature = node.children[1]
-            key = (node.subject.identity(scope), feature.identity(scope))
-            first = self._remembered(key, lambda: np.sort(feature.evaluate(scope)[subject.box][subject.data]))
+            key = (identity, feature.identity(scope))
+            first = values = self._remembered(key, lambda: feature.evaluate(scope)[subject.box][subject.data])
+            if node.function.needs_order:
+                first = self._remembered((*key, "sorted"), lambda: np.sort(values))
         arguments = self._as_arrays(node.function, node.arguments(scope))
         return float(self._apply(node.function.implementation, first, *arguments))
 
@@ -110,7 +113,7 @@ class ImageScene:
     def _remembered(self, key: tuple[Any, ...], make: Callable[[], Any]) -> Any:
         value = self._samples.pop(key, None)
         self._samples[key] = value = make() if value is None else value
-        if len(self._samples) > SAMPLES_KEPT:
+        if len(self._samples) > max(3, SAMPLE_VOXELS // prod(self.shape)):
             del self._samples[next(iter(self._samples))]
         return value
 

@@ -13,7 +13,8 @@ def _measure(path: str, doc: str, *arguments: Argument, unit: str = "") -> Funct
 
 
 def _statistic(name: str, doc: str, implementation: str = "", *arguments: Argument) -> Function:
-    return Function(name, doc, f"{IMAGING}.statistics:{implementation or name}", arguments, form="statistic")
+    path = f"{IMAGING}.statistics:{implementation or name}"
+    return Function(name, doc, path, arguments, form="statistic", needs_order=name in ("median", "mad", "percentile"))
 
 
 SIZES = [
