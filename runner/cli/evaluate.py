@@ -74,6 +74,4 @@ def evaluate(
         if out
         else "\nAdd `-o OUT` for a CSV and plots."
     )
-    shared.exit_if_failed(
-        ((case.name, case.error) for case in result.failed), ", and count as Dice 0 if they have truth"
-    )
+    shared.exit_if_failed(((case.name, case.error) for case in result.failed), " (Dice 0 where there is truth)")

@@ -65,7 +65,7 @@ def tune(
     say("\n\n".join([how, _values(result, pack), *remarks[1:]]))
     write_tuned(out, pack, params | result.values, remarks, force=force)
     say(f"Wrote {out}. Use it with --pack {out}.")
-    shared.exit_if_failed([*failures, *result.failures], ", and had no part in the fit or its scores")
+    shared.exit_if_failed([*failures, *result.failures], " (left out of the fit and its scores)")
 
 
 def _values(result: "Tuning", pack: "Pack") -> str:

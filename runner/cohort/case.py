@@ -56,6 +56,10 @@ def safe_name(text: str) -> str:
     ['sub-01', '_._x', 'a_b_ c', 'NUL_', 'Müller 2']
     """
     name = " ".join(unicodedata.normalize("NFC", text).split())
-    name = "".join(letter if letter.isprintable() else "_" for letter in name).encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
+    name = (
+        "".join(letter if letter.isprintable() else "_" for letter in name)
+        .encode()[:_MAX_NAME_BYTES]
+        .decode(errors="ignore")
+    )
     name = re.sub(r'[<>:"/\\|?*]|^\.|[. ]$', "_", name)
     return f"{name.replace('.', '_')}_" if not name or _RESERVED.fullmatch(name) else name

@@ -39,7 +39,7 @@ def draw(
     name = next((name for name in (_FOR_DETAIL if detail else _FOR_EXTENT) if name in sequences), "")
     gray = sequences[name]((slice(z, z + 1), *grid.box[1:]))[0] if name else np.zeros(grid.shape[1:], np.float32)
     shown = (gray > 0) | np.any([mask[z] for mask, _ in layers] or [focus[z]], axis=0)
-    box = Patch.tight(shown[None]).box[1:] if shown.any() else grid.box[1:]
+    box = Patch.tight(shown[None]).box[1:] if gray.any() else grid.box[1:]
     extent = [(side.stop - side.start) * step for side, step in zip(box, grid.spacing[1:], strict=True)]
     height, width = (max(1, round((SIDE - 16) * length / max(extent))) for length in extent)
 

@@ -31,6 +31,8 @@ from tumorules.runner.output.summary import summarize
 from tumorules.runner.run.session import Session
 
 TRIALS_PER_ROUND = 8  # more would share more work, and fewer would let the search learn sooner
+FIRST_STEP = 0.2  # of a range: a search begins by moving each param this far up and down, alone
+LEAST_GAIN = 0.001  # in mean Dice; a change that earns less is undone
 
 Setting = tuple[tuple[str, float], ...]  # the params that differ from the pack's, in order
 Dice = Mapping[str, float]  # by group
@@ -181,6 +183,7 @@ def tune(
             search.study.tell(trial, value := bench.objective(search, setting))
             if value > bench.objective(search, search.best):
                 search.best = setting
+    _undo_idle_changes(bench, searches)
     held_out = [(index, searches[fold].best) for index, fold in enumerate(fold_of)]
     bench.measure("Scoring the held-out cases", held_out)
     return Tuning(
@@ -191,6 +194,25 @@ def tune(
         fitted=[scores[searches[-1].best] for scores in bench.scores],
         failures=failures,
     )
+
+
+def _undo_idle_changes(bench: _Bench, searches: Sequence[_Search]) -> None:
+    """A trial moves many params, and some only come along. They would be noise in the pack, and a risk."""
+
+    def without(search: _Search, names: Collection[str]) -> Setting:
+        return tuple(pair for pair in search.best if pair[0] not in names)
+
+    def costs_nothing(search: _Search, setting: Setting) -> bool:
+        return bench.objective(search, setting) > bench.objective(search, search.best) - LEAST_GAIN
+
+    singly = [(i, without(search, [name])) for search in searches for name, _ in search.best for i in search.cases]
+    bench.measure("Checking that each change is needed", singly)
+    plainer = [without(s, [name for name, _ in s.best if costs_nothing(s, without(s, [name]))]) for s in searches]
+    pairs = list(zip(searches, plainer, strict=True))
+    bench.measure("Undoing the others", [(index, setting) for search, setting in pairs for index in search.cases])
+    for search, setting in pairs:
+        if costs_nothing(search, setting):
+            search.best = setting
 
 
 def folds_of(names: Sequence[str], folds: int, seed: int) -> list[int]:
@@ -225,12 +247,16 @@ def require_optuna() -> Any:
 
 
 def _new_study(ranges: Ranges, pack: Pack, value: float, seed: int) -> Any:
-    """A study that knows one trial: the pack's own values."""
+    """A study that knows the pack's own values, and first tries their neighbors."""
     optuna = require_optuna()
     study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed, n_startup_trials=5))
     space = {name: optuna.distributions.FloatDistribution(*limits) for name, limits in ranges.items()}
     own = {name: min(max(pack.values[name], low), high) for name, (low, high) in ranges.items()}
     study.add_trial(optuna.trial.create_trial(params=own, distributions=space, value=value))
+    for sign in (1, -1):
+        for name, (low, high) in ranges.items():
+            if (moved := min(max(own[name] + sign * FIRST_STEP * (high - low), low), high)) != own[name]:
+                study.enqueue_trial(own | {name: moved})
     return study
 
 
