@@ -68,10 +68,14 @@ def distance(mask: Mask, up_to: float | None = None, *, spacing: Spacing) -> Map
     if up_to is not None:
         squares = _squared_distance(mask, up_to, spacing)
         return np.sqrt(np.minimum(squares, up_to**2, out=squares), out=squares)
-    import edt
-
     if not mask.any():
         return np.full(mask.shape, FAR, np.float32)
+    if len(mask) == 1:  # edt takes 30 times as long on one plane of a volume
+        from scipy import ndimage
+
+        return np.asarray(ndimage.distance_transform_edt(~mask[0], spacing[1:]), np.float32)[None]
+    import edt
+
     return np.asarray(edt.edt(np.ascontiguousarray(~mask), anisotropy=spacing), np.float32)
 
 
