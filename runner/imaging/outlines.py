@@ -56,7 +56,7 @@ def outline(center: Mask, inside: Map, edge: Map, stiffness: float, mm: float, *
             (np.outer(np.sin(angles), radii) - y[0, 0]) / spacing[1],
             (np.outer(np.cos(angles), radii) - x[0, 0]) / spacing[2],
         ]
-        gains, edges = (ndimage.map_coordinates(map_[z], points, order=1, mode="nearest") for map_ in (inside, edge))
+        gains, edges = (ndimage.map_coordinates(map_[z], points, order=1) for map_ in (inside, edge))
         path = _best_loop(np.cumsum(gains * np.diff(radii, prepend=0), axis=1) + edges, stiffness)
         result[z] = np.hypot(y, x) <= np.interp(np.arctan2(y, x), angles, radii[path], period=2 * pi)
     return result
