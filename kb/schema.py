@@ -51,6 +51,15 @@ Actions = list[dict[str, Any]]
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_empty_keys(cls, data: Any) -> Any:
+        """A key with nothing after it, as when all its entries are commented out, counts as left out."""
+        if not isinstance(data, dict):
+            return data
+        optional = {name for name, field in cls.model_fields.items() if field.default is not None}
+        return {key: value for key, value in data.items() if value is not None or key not in optional}
+
 
 class Param(Strict):
     """A number that users may change."""

@@ -3,26 +3,26 @@
 import os
 import signal
 import sys
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from tumorules.kb.errors import InputError
+from tumorules.runner.cli.batch import batch
+from tumorules.runner.cli.demo import demo
+from tumorules.runner.cli.evaluate import evaluate
+from tumorules.runner.cli.explain import explain
+from tumorules.runner.cli.inspect import inspect
+from tumorules.runner.cli.replay import replay
+from tumorules.runner.cli.rules import rules
+from tumorules.runner.cli.segment import segment
+from tumorules.runner.cli.studio import studio
 from tumorules.runner.cli.terminal import say
 
-# Each is a module here that holds a function, or a group of commands, under the same name.
-COMMANDS = ("demo", "segment", "inspect", "explain", "replay", "evaluate", "batch", "studio", "rules")
-
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for name in COMMANDS:
-    if find_spec(f"tumorules.runner.cli.{name}"):
-        command = getattr(import_module(f"tumorules.runner.cli.{name}"), name)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
-        else:
-            app.command(name)(command)
+for command in (demo, segment, inspect, explain, replay, evaluate, batch, studio):
+    app.command()(command)
+app.add_typer(rules, name="rules")
 
 
 def _show_version(wanted: bool) -> None:

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from tumorules.runner.cli.terminal import say, table
+
 _MAX_SKIPPED_SHOWN = 30
 
 
@@ -17,7 +19,7 @@ def inspect(
     from tumorules.runner.exams.inventory import take_inventory
 
     inventory = take_inventory(input)
-    typer.echo(json.dumps(inventory, indent=2) if as_json else "\n".join(map(_printable, _lines(inventory))))
+    say(json.dumps(inventory, indent=2) if as_json else "\n".join(_lines(inventory)))
     if inventory["problems"]:
         raise typer.Exit(2)
 
@@ -27,9 +29,7 @@ def _lines(inventory: dict[str, Any]) -> list[str]:
         (each["role"], each["name"], " x ".join(map(str, each["shape"] or "")), each["reason"])
         for each in inventory["sequences"]
     ]
-    rows = [("Sequence", "Source", "Size", "Why"), *rows] if rows else []
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows] or ["No sequence was found."]
+    lines = [table([("Sequence", "Source", "Size", "Why"), *rows]) if rows else "No sequence was found."]
     if inventory["reference"]:
         lines += ["", f"The segmentation takes the grid of {inventory['reference']}, if the pack uses it."]
     if skipped := inventory["skipped"]:
@@ -39,8 +39,3 @@ def _lines(inventory: dict[str, Any]) -> list[str]:
     for problem in inventory["problems"]:
         lines += ["", *f"Problem: {problem}".split("\n")]
     return lines
-
-
-def _printable(line: str) -> str:
-    """File names can hold characters that would steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in line)

@@ -1,14 +1,14 @@
 """The rules commands."""
 
 import json
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tumorules.runner.cli import options
+from tumorules.runner.cli.rules_diff import diff
+from tumorules.runner.cli.rules_tune import tune
 from tumorules.runner.cli.terminal import say
 
 rules = typer.Typer(help="List, write, check and test packs.", no_args_is_help=True, rich_markup_mode=None)
@@ -105,9 +105,8 @@ def run_rule_tests(packs: Packs = None) -> None:
     raise typer.Exit(int(has_failed))
 
 
-for _name in ("diff", "tune"):
-    if find_spec(f"tumorules.runner.cli.rules_{_name}"):
-        rules.command(_name)(getattr(import_module(f"tumorules.runner.cli.rules_{_name}"), _name))
+rules.command()(diff)
+rules.command()(tune)
 
 
 @rules.command()

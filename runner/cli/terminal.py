@@ -1,5 +1,6 @@
 """Plain text on the terminal: messages, tables and progress."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,10 +8,13 @@ from typing import Any
 
 import typer
 
+# Control characters but for the line feed, marks that reverse the text, and bytes of file names that are not text.
+STEERING = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
 
 def say(text: str = "", *, err: bool = False) -> None:
     """Print text that may come from packs and file names, without characters that would steer the terminal."""
-    typer.echo("".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in text), err=err)
+    typer.echo(STEERING.sub("?", text), err=err)
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

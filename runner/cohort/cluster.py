@@ -19,7 +19,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise InputError("--scheduler needs Dask. Install it with: pip install 'tumorules[cluster]'") from None
+            raise InputError("--scheduler needs Dask. In the source folder, run: pip install '.[cluster]'") from None
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say ourselves when it is cut off
         try:
             self.client: Any = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)

@@ -241,7 +241,7 @@ def require_optuna() -> Any:
     try:
         import optuna
     except ImportError:
-        raise InputError("Tuning needs Optuna. Install it with: pip install 'tumorules[tune]'") from None
+        raise InputError("Tuning needs Optuna. In the source folder, run: pip install '.[tune]'") from None
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     return optuna
 

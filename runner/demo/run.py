@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from tumorules.kb.errors import InputError
+from tumorules.runner.cohort.metrics import dice
 from tumorules.runner.demo.phantom import make_phantom
 from tumorules.runner.output.destination import check_destination, staged
 from tumorules.runner.run.session import Progress
@@ -39,9 +40,7 @@ def run_demo(out: Path | None, *, force: bool, progress: Progress) -> list[Score
     ml, scores = prod(SPACING) / 1000, []
     for group, labels in result.run.pack.groups.items():
         found, true = (np.isin(array, labels) for array in (result.segmentation, phantom.truth))
-        scores.append(
-            Score(group, found.sum() * ml, true.sum() * ml, 2 * (found & true).sum() / (found.sum() + true.sum()))
-        )
+        scores.append(Score(group, found.sum() * ml, true.sum() * ml, dice(found, true)))
     return scores
 
 

@@ -110,6 +110,10 @@ def test_scalars_mean_what_their_author_meant(write_pack):
     assert pack.rules["accept"].steps[0].given[0].node.value == "no"
 
 
+def test_a_key_whose_entries_are_commented_out_is_left_out(write_pack):
+    assert load_pack(write_pack("title:\nparams:\n  # level: 3\ndisable:\n")).values == {}
+
+
 def test_alias_bombs_and_deep_nesting_are_refused(write_pack):
     bomb = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 8}]\n" for n in range(1, 30))
     assert "limit of 50,000 values" in str(problems_of(write_pack(bomb)))
