@@ -21,8 +21,8 @@ stages:
 """
 CONDITIONS = (
     "when: {{r: region where flair.mean > {low} and flair.mean < {high} and volume > 0}}",
-    'when: {{top: region where role == "top", r: region where flair.mean < {high} * top.flair.mean and flair.mean > {low}}}',
-    'when: {{r: region where {low} < flair.mean < {high}}}, unless: {{o: region where role == "top" and volume > r.volume}}',
+    'when: {{top: region where role == "top", r: region where {low} < flair.mean < {high} * top.flair.mean}}',
+    'when: {{r: region where {low} < flair.max < {high}}}, unless: {{o: region where role == "top" and area > r.area}}',
 )
 
 

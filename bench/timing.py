@@ -55,3 +55,13 @@ def require(agreement: bool, otherwise: str) -> None:
     """A time counts only if the result is right."""
     if not agreement:
         raise RuntimeError(f"benchmark results disagree: {otherwise}")
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What some work takes, where there is a limit but no peer."""
+
+    work: str
+    amount: float
+    unit: str = "s"
+    limit: float | None = None

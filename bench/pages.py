@@ -1,0 +1,65 @@
+"""The report and the studio in Chromium."""
+
+import shutil
+import statistics
+import subprocess
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Page, sync_playwright
+
+from bench.commands import PROGRAM, run
+from bench.timing import Cost, best_seconds
+from tumorules import load_pack
+from tumorules.kb.expressions import Param
+
+DRAWN = """new Promise(function check(done) {
+    const idle = document.querySelector('.viewer[aria-busy="false"]') && !document.querySelector('[aria-busy="true"]');
+    requestAnimationFrame(() => (idle ? done() : check(done)));
+})"""
+
+
+def measure(exam: Path) -> list[Cost]:
+    with TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        run("segment", exam, "-o", Path(scratch) / "out")
+
+        def open_report() -> None:
+            page.goto("about:blank")
+            page.goto((Path(scratch) / "out/report.html").as_uri())
+            page.evaluate(DRAWN)
+
+        opening = Cost("Opening the report", best_seconds(open_report), limit=1)
+        command = [PROGRAM, "studio", exam.resolve(), "--no-browser"]
+        with subprocess.Popen(
+            command, cwd=scratch, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        ) as studio:
+            try:
+                page.goto(studio.stdout.readline().split()[-1])
+                return [opening, *_edits(page)]
+            finally:
+                studio.terminate()
+
+
+def _edits(page: Page) -> list[Cost]:
+    """From typing a value to the drawn result, for the first and the last param that the pack's own stages read."""
+    pack = load_pack("glioma")
+    stages = [stage for stage in pack.stages if pack.is_own(stage.place) and stage.name != "review"]
+    names = list(dict.fromkeys(node.name for stage in stages for node in stage.nodes() if isinstance(node, Param)))
+    costs = []
+    for when, name, limit in (("an early", names[0], 2), ("a late", names[-1], 0.5)):
+        param, times = pack.params[name], []
+        for share in (0.1, 0.2, 0.3, 0.4, 0.5):
+            field = page.get_by_label(name, exact=True)
+            field.scroll_into_view_if_needed()
+            start = time.perf_counter()
+            with page.expect_response("**/api/param"):
+                field.fill(f"{param.value + share * (param.range[1] - param.value):.3f}")
+            page.evaluate(DRAWN)
+            times.append(time.perf_counter() - start)
+        costs.append(Cost(f"Studio, an edit to {when} stage (`{name}`)", statistics.median(times), limit=limit))
+    return costs
