@@ -8,10 +8,11 @@ labels:
   1: {name: tumor}
 
 params:
-  min_salience: {value: 4, range: [1, 15], doc: A bright region that stands out less than this is no tumor.}
+  min_salience: {value: 5.5, range: [1, 15], doc: A bright region that stands out less than this is no tumor.}
   clear_salience: {value: 9, range: [4, 30], doc: From this salience on a bright region goes before a dark one.}
   min_brightness: {value: 1.12, range: [1.05, 1.4], doc: The least brightness of a bright tumor. Normal brain has 1.}
-  min_darkness: {value: 62, range: [40, 150], doc: A dark region that stands out less than this is no tumor.}
+  min_darkness: {value: 65, range: [40, 150], doc: A dark region that stands out less than this is no tumor.}
+  edge_share: {value: 0.3, range: [0.2, 0.5], doc: Where the edge lies between the surroundings (0) and the mass (1).}
   fluid_level: {value: 0.6, range: [0.4, 0.7], doc: Anything darker is fluid or bone. Normal brain has 1.}
   mass_thickness: {value: 20, range: [10, 30], unit: mm, doc: Thinner regions count for less since they may be vessels or cortex.}
 
@@ -37,13 +38,13 @@ stages:
               soft: smooth(tone, 3, brain)
               twin: mirror(soft, brain)
               deficit: where(twin > 0, twin - soft, 0)
-              brain_depth: depth(brain, 10)
+              brain_depth: depth(brain, 12)
           - define:
               reach: brain or grow(brain, 12) and head_depth > 6
               interior: brain_depth > 4
               tissue: open(brain and 0.7 < tone < 1.25, 2.5)
           - measure:
-              texture: max(brain.slope.median, 0.005)
+              texture: max(brain.slope.median, 0.02)
 
   - name: candidates
     doc: No one threshold suits all images, so a SOM finds the levels that this one has, and each level gives regions.
@@ -76,18 +77,19 @@ stages:
         because: >-
           A tumor has a clear edge, is round and thick, lies in brain, has no twin across the midline, and is the only
           thing so bright. Ventricles, sinuses, fat and white matter each lack one of these.
-        when: {r: region where source == "bright" and tone.mean > min_brightness}
+        when: {r: region where source == "bright" and tone.mean > min_brightness and roundness > 0.4}
         then:
           - define:
               nearby: grow(r, 12) and not grow(r, 3)
           - measure:
               fact: r
               step: (r and not shrink(r, 3)).tone.mean / max((grow(r, 4) and not r).tone.percentile(75), 0.8) - 1
-              clarity: clip(r.step, 0.01, 0.4) / (texture * max(nearby.slope.median, 0.005)) ** 0.5
+              clarity: clip(r.step, 0.01, 0.4) / (texture * max(nearby.slope.median, 0.02)) ** 0.5
               lead: max(r.glow.mean - r.twin_glow.mean, 0)
               one_sided: r.lead / max(r.glow.mean, 0.01) * min(r.lead / 0.3, 1) ** 0.5
               alone: max(first((interior and tone >= r.tone.percentile(70)).overlap(r), 0), 0.03)
-              embedded_share: nearby.overlap(tissue) * r.brain_depth.max / 10
+              evenness: ramp(r.tone.mad / r.tone.median, 0.35, 0.12)
+              embedded_share: nearby.overlap(tissue) * r.brain_depth.mean / 10 * max(r.overlap(inner), r.evenness) ** 2
               bulk_mm: r.roundness ** 2 * r.thickness * min(r.thickness / mass_thickness, 1) ** 2
               salience: r.clarity * r.one_sided * r.alone * r.embedded_share * r.bulk_mm
 
@@ -102,9 +104,16 @@ stages:
 
   - name: decision
     rules:
+      - id: recognize-ventricles
+        because: On T2 the ventricles are twice as bright as brain, lie on both sides of the midline, and are not round.
+        when:
+          r: region where salience >= min_salience and tone.median > 1.7 and roundness < 0.92 and symmetry(brain) > 0.55
+        then:
+          - set: {fact: r, role: ventricle}
+
       - id: accept-clear-mass
         because: A bright mass that stands out clearly is the tumor.
-        when: {r: region where salience >= clear_salience}
+        when: {r: region where salience >= clear_salience and role == "unknown"}
         pick: {highest: salience}
         then:
           - set: {fact: r, role: tumor}
@@ -122,7 +131,7 @@ stages:
 
       - id: accept-faint-mass
         because: With nothing clearer in the image, a faint bright mass is worth showing.
-        when: {r: region where salience >= min_salience}
+        when: {r: region where salience >= min_salience and role == "unknown"}
         unless: {other: region where role == "tumor"}
         pick: {highest: salience}
         then:
@@ -134,13 +143,30 @@ stages:
         because: Only one mass is marked, so a reviewer must hear of another.
         when:
           main: region where role == "tumor"
-          r: region where salience >= clear_salience and overlap(lesion) == 0
+          r: region where salience >= clear_salience and role == "unknown" and overlap(lesion) == 0
         pick: {highest: r.salience}
         then:
           - flag: {name: second-mass, says: A second mass stands out and was not marked., voxels: r}
 
   - name: outline
     rules:
+      - id: place-bright-edge
+        because: The SOM's levels are coarse. The edge lies part of the way from the surroundings to the mass.
+        when: {r: region where role == "tumor" and source == "bright"}
+        then:
+          - measure:
+              edge_level: >-
+                between((brain and grow(r, 8) and not grow(r, 2)).tone.median, r.tone.percentile(75), edge_share)
+          - define:
+              above_edge: open(fill_slices(tone > edge_level and (r or grow(r, 12) and grow(brain, 1))), 2)
+              lesion: fill_slices(close(connected(above_edge, r) or shrink(r, 4), 3))
+
+      - id: widen-dark-mass
+        because: A dark tumor fades into the brain, so only its middle passed the level.
+        when: {r: region where role == "tumor" and source == "dark"}
+        then:
+          - add: {voxels: "brain and grow(r, 2.5)", to: lesion}
+
       - id: label-lesion
         because: A tumor at the edge of the brain is inside the skull, even where the brain's outline cut through it.
         when: lesion.area > 0

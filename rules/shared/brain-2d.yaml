@@ -19,7 +19,7 @@ stages:
   - name: head-2d
     when: is_image
     rules:
-      - id: find-head
+      - id: outline-head
         because: The head is the one large thing that is brighter than air. Its smooth outline passes inside any text.
         then:
           - compute:
@@ -42,7 +42,7 @@ stages:
   - name: brain-2d
     when: is_image
     rules:
-      - id: find-even-tissue
+      - id: find-calm-tissue
         because: Brain is even over centimeters, while face and neck are a patchwork of fat, muscle, bone and air.
         then:
           - compute:
@@ -66,12 +66,22 @@ stages:
           - add: {voxels: r, to: even}
 
       - id: join-nearby-piece
-        because: Other lobes touch it, lie beside it or are broad. The muscles of the neck are lower and narrow.
+        because: Other lobes touch it, or lie near it and are as even. Muscle is streaked, and lies lower or is darker.
         when:
           main: region where part == "main"
           r: >-
-            region where source == "even_piece" and shade.median > 0.7 * main.shade.median
-            and (distance_to(main) < 5 or distance_to(main) < 22 and (forward(main) > 0.1 or thickness > 22))
+            region where source == "even_piece" and (distance_to(main) < 5 or distance_to(main) < 22
+            and rough.median < 1.7 * main.rough.median
+            and (forward(main) > 0.1 or thickness > 20 and shade.median > 0.9 * main.shade.median))
+        then:
+          - add: {voxels: r, to: even}
+
+      - id: join-pieces-of-oval-head
+        because: A head that is a plain, upright oval is cut above the face and the neck, so all that is even is brain.
+        when:
+          r: >-
+            region where source == "even_piece" and head.area < 1.03 * head.thickness ** 2
+            and head.symmetry(head) > 0.945 and forward(head) > 0.12
         then:
           - add: {voxels: r, to: even}
 
@@ -111,7 +121,7 @@ stages:
         then:
           - define: {brain: given_mask}
 
-      - id: refuse-without-brain
+      - id: refuse-image-without-brain
         because: Finding no tumor would mislead if no brain was found.
         when: brain.area == 0
         then:
