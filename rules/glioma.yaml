@@ -20,7 +20,8 @@ params:
   seed_level: {value: 1.35, range: [1, 2], unit: SD, doc: How much brighter than the other side a lesion is.}
   mirror_weight: {value: 0.7, range: [0, 1], doc: How much of the other side's brightness counts as normal anatomy.}
   t2_weight: {value: 0.3, range: [0, 0.6], doc: The weight of T2 beside FLAIR.}
-  mass_thickness: {value: 14, range: [10, 20], unit: mm, tune: false, doc: Bright cortex and the linings of ventricles are thinner than this.}
+  mass_thickness: {value: 13, range: [10, 20], unit: mm, tune: false, doc: Bright cortex and the linings of ventricles are thinner than this.}
+  focus_thickness: {value: 10, range: [6, 14], unit: mm, tune: false, doc: Choroid plexus and vessels are thinner than this.}
   edge_share: {value: 0.38, range: [0.25, 0.55], doc: Where the first outline lies between the surroundings (0) and the lesion (1).}
   tumor_membership: {value: 0.44, range: [0.3, 0.6], doc: The ssFCM membership at which the final outline lies.}
   clear_enhancement: {value: 2.5, range: [1.5, 4], unit: SD, doc: Enhancement that cannot be noise.}
@@ -28,7 +29,7 @@ params:
   enhancing_share: {value: 0.42, range: [0.25, 0.55], doc: Where enhancement starts between the lesion's dark (0) and bright (1) parts.}
   local_weight: {value: 0.75, range: [0, 1], doc: How far the rim is judged against its neighborhood instead of one level.}
   core_enclosure: {value: 0.6, range: [0.45, 0.75], doc: The share of directions in which necrosis faces the rim.}
-  enhancing_type_share: {value: 0.02, range: [0.005, 0.05], doc: A large tumor of which less enhances clearly has a non-enhancing core.}
+  enhancing_type_share: {value: 0.02, range: [0.005, 0.05], doc: "If less of a large tumor enhances clearly, its core is taken to be non-enhancing."}
 terms:
   thick: {shape: smf, points: [mass_thickness - 4, mass_thickness + 4], doc: Of a mass.}
 
@@ -44,7 +45,7 @@ stages:
         then:
           - refuse: {says: "The glioma pack needs a volume. For a 2D image, use --pack image."}
       - id: find-normal-brain
-        because: A tumor would distort the scale, so broad bright areas are left out of it.
+        because: A tumor would distort the scale, so broad bright areas and their fringes are left out of it.
         then:
           - compute:
               rough_z: zscore(first(flair, t2), brain)
@@ -52,7 +53,8 @@ stages:
           - define:
               normal: brain and smooth(rough_z, 2, brain) < 1.5
               interior: brain and brain_depth > 3
-              parenchyma: normal and interior and abs(rough_z) < 2 and abs(first(zscore(t2, brain), 0)) < 2
+              typical: abs(rough_z) < 2 and abs(first(zscore(t2, brain), 0)) < 2
+              parenchyma: normal and interior and typical and not grow(shrink(brain and not normal, 3), 10)
       - id: scale-flair
         because: Coils make one part of the head brighter than another, and scanners have no common unit.
         then: [{compute: {flair_z: "zscore(flair / trend(flair, parenchyma), normal)"}}]
@@ -122,11 +124,18 @@ stages:
         because: A tumor is thick. Bright cortex, the linings of ventricles and most plaques are thin.
         when: {r: region where source == "bright" and thickness is thick}
         then: [{set: {fact: r, is_mass: true}}]
+      - id: notice-mass-in-few-slices
+        because: In a scan that is itself too thin to hold a thick mass, width has to do.
+        when:
+          r: >-
+            region where source == "bright" and 1000 * brain.volume / brain.area < 2 * mass_thickness
+            and area > 2 * mass_thickness ** 2
+        then: [{set: {fact: r, is_mass: true}}]
       - id: notice-enhancing-focus
         because: Strong enhancement marks a tumor even when it is small.
         when:
           r: >-
-            region where source == "bright" and volume > 1.5 and overlap(leaky) > 0.1
+            region where source == "bright" and thickness >= focus_thickness and overlap(leaky) > 0.1
             and enhancement.percentile(95) > 1.6 * clear_enhancement
         then: [{set: {fact: r, is_mass: true}}]
       - id: accept-main-lesion
@@ -136,11 +145,6 @@ stages:
         then:
           - set: {fact: r, role: main}
           - add: {voxels: r, to: seed}
-      - id: reject-artifact
-        because: Beside a tumor, a region on the surface or not bright on T2 is more often skull, flow or poor fat suppression.
-        when:
-          r: region where source == "bright" and role != "main" and (overlap(interior) < 0.75 or t2_z.median < 0.5)
-        then: [{set: {fact: r, role: artifact}}]
       - id: reject-paired-region
         because: Away from the tumor, what is bright on both sides is cortex or small-vessel disease.
         when:
@@ -148,15 +152,20 @@ stages:
           r: region where source == "bright" and other_side.mean > 0.5 * blurred.mean and distance_to(main) > 5
         then: [{set: {fact: r, role: paired}}]
       - id: accept-second-lesion
-        because: Gliomas can be multifocal. A further focus is a mass itself, or comparable to the first.
+        because: Gliomas can be multifocal. A further focus is bright on T2 too, and is a mass or comparable to the first.
         when:
           main: region where role == "main"
           r: >-
-            region where source == "bright" and role == "unknown"
-            and (is_mass or abnormality.mass > 0.3 * main.abnormality.mass)
+            region where source == "bright" and role == "unknown" and thickness >= focus_thickness
+            and first(t2_z.median, 1) > 0.5 and (is_mass or abnormality.mass > 0.3 * main.abnormality.mass)
         then:
           - set: {fact: r, role: second}
           - add: {voxels: r, to: seed}
+      - id: trim-spurs
+        because: Thin spurs of a lesion are usually the bright cortex or ventricle lining that it touches.
+        when: shrink(seed, 3).volume > 0
+        then:
+          - keep: {voxels: "open(seed, 3)", in: seed}
       - id: look-across
         because: What is fluid on the other side is likely to be a ventricle or a cistern on this one.
         when: seed.volume > 0
@@ -211,14 +220,13 @@ stages:
         when: {r: region where source == "lumps" and volume < 1 and elongation > 3}
         then: [{set: {fact: r, role: vessel}}]
       - id: accept-enhancing-mass
-        because: A lump is tumor, unless it is a mere speck beside a real mass.
+        because: Any other lump of enhancement in the lesion is tumor.
         when: {r: region where source == "lumps" and role != "vessel"}
-        unless: {other: region where source == "lumps" and volume > 20 * r.volume}
         then:
           - add: {voxels: r, to: mass}
 
   - name: enhancing-core
-    within: grow(mass, 15)
+    within: grow(mass, 12)
     rules:
       - id: score-rim
         because: A rim is thin and faint in places, so it is judged against its neighborhood as well as against one level.
@@ -227,13 +235,6 @@ stages:
               above_level: (enhancement - enhancing_level) / max(bright_level - dark_level, 1)
               rim_nearby: share(uptake and grow(mass, 3), 3)
               rim_score: above_level - local_weight * smooth(above_level, 3, brain) + 0.3 * (rim_nearby - 0.25)
-      - id: close-ring
-        because: Around a large mass, a faint stretch of rim counts if it helps to close the ring.
-        when: mass.volume > 3
-        then:
-          - define:
-              faint_rim: connected(territory and rim_score > 0, mass)
-          - add: {voxels: "share(mass or territory and enclosure(faint_rim, 60) > 0.75, 2) > 0.6", to: mass}
       - id: outline-rim
         because: Just outside the mass, enhancement that is dark on FLAIR is a vessel or the falx.
         then:
@@ -269,6 +270,7 @@ stages:
               voxels: brain and from_lesion < 10
               as: border
               method: ssfcm
+              sample: 150000
               features: [water_feature, t2_feature, t1c_feature]
               classes:
                 - {name: tumor, train: "shrink(lesion, 1)", prototypes: 5, membership: like_tumor}
@@ -321,9 +323,8 @@ stages:
           - label: {voxels: tumor, as: edema}
       - id: find-non-enhancing-core
         because: In a tumor that hardly enhances, the core is the middle that is darkest on T1 and brightest on T2.
-        when: >-
-          has(t1c) and (rim.volume == 0
-          or tumor.volume > 70 and (rim and clear).volume < enhancing_type_share * tumor.volume)
+        # A small glioblastoma may show only a nodule, so under 70 mL the share is lowered.
+        when: has(t1c) and (rim and clear).volume < enhancing_type_share * tumor.volume * min(tumor.volume / 70, 1)
         then:
           - compute:
               looseness: smooth(0.5 * first(t2_z, 0) - first(t1_z, t1c_z), 2, tumor)
@@ -371,7 +372,7 @@ stages:
           - flag: {name: rejected-enhancement, says: Specks or strands of enhancement were taken for vessels., voxels: clear}
       - id: flag-second-lesion
         because: A separate focus changes treatment, and may be another disease.
-        when: {r: region where role == "second" and volume > 1}
+        when: {r: region where role == "second"}
         then:
           - flag: {name: second-lesion, says: A further focus was counted as tumor., voxels: r}
       - id: flag-doubtful-region
@@ -379,7 +380,7 @@ stages:
         when:
           r: >-
             region where source == "bright" and role == "unknown" and overlap(tumor) < 0.5
-            and abnormality.percentile(90) > 2
+            and first(t2_z.median, 1) > 0.5 and (abnormality.percentile(90) > 2 or thickness >= focus_thickness)
         then:
           - flag: {name: doubtful-region, says: A bright region was too small or thin to count as tumor., voxels: r}
 
