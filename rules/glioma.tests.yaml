@@ -70,10 +70,11 @@ tests:
     given: {clear.volume: 5}
     facts:
       ring: {source: lumps, volume: 20, elongation: 3.5}
-      nodule: {source: lumps, volume: 0.4, elongation: 1.3}
+      nodule: {source: lumps, volume: 2, elongation: 1.3}
+      speck: {source: lumps, volume: 0.2, elongation: 1.3}
       strand: {source: lumps, volume: 0.4, elongation: 5}
     fires: {find-enhancing-lumps: [], reject-vessel: [strand], accept-enhancing-mass: [ring, nodule]}
-    does_not_fire: {reject-vessel: [ring, nodule], accept-enhancing-mass: [strand]}
+    does_not_fire: {reject-vessel: [ring, nodule], accept-enhancing-mass: [strand, speck]}
     adds: {mass: [ring, nodule]}
 
   - name: a speck of enhancement starts no search

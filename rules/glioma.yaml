@@ -24,6 +24,7 @@ params:
   focus_thickness: {value: 10, range: [6, 14], unit: mm, tune: false, doc: Choroid plexus and vessels are thinner than this.}
   edge_share: {value: 0.38, range: [0.25, 0.55], doc: Where the first outline lies between the surroundings (0) and the lesion (1).}
   tumor_membership: {value: 0.44, range: [0.3, 0.6], doc: The ssFCM membership at which the final outline lies.}
+  island_volume: {value: 1, range: [0, 5], unit: mL, tune: false, doc: The smallest separate piece that is kept without a core.}
   clear_enhancement: {value: 2.5, range: [1.5, 4], unit: SD, doc: Enhancement that cannot be noise.}
   faint_enhancement: {value: 1.5, range: [1, 2.5], unit: SD, doc: The least enhancement that can form a mass.}
   enhancing_share: {value: 0.42, range: [0.25, 0.55], doc: Where enhancement starts between the lesion's dark (0) and bright (1) parts.}
@@ -220,8 +221,9 @@ stages:
         when: {r: region where source == "lumps" and volume < 1 and elongation > 3}
         then: [{set: {fact: r, role: vessel}}]
       - id: accept-enhancing-mass
-        because: Any other lump of enhancement in the lesion is tumor.
+        because: Any other lump is tumor, unless it is a mere speck beside a large mass.
         when: {r: region where source == "lumps" and role != "vessel"}
+        unless: {other: region where source == "lumps" and volume > 20 * r.volume}
         then:
           - add: {voxels: r, to: mass}
 
@@ -284,6 +286,10 @@ stages:
               tumor_degree: smooth(where(core, 1, like_tumor), 1, brain) + company - twin
           - define:
               tumor: fill_slices(core or connected(open(brain and tumor_degree > tumor_membership, 1.5), lesion))
+      - id: drop-islands
+        because: Scraps that lie apart from the tumor and do not enhance are cortex or small-vessel disease.
+        then:
+          - keep: {voxels: "connected(tumor, core or largest(tumor)) or without_small(tumor, island_volume)", in: tumor}
 
   - name: cysts
     when: has(flair) and has(t2)
