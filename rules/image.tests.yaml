@@ -17,7 +17,7 @@ tests:
   - name: white matter is too dim to be weighed, and a ventricle on T1 too dark
     given: {texture: 0.04}
     facts:
-      white: {kind: region, source: bright, tone.mean: 1.08, roundness: 0.8}
+      white: {kind: region, source: bright, tone.mean: 1.08, tone.percentile(90): 1.15, roundness: 0.8}
       ventricle: {kind: region, source: dark, tone.mean: 0.4}
       glioma:
         kind: region
@@ -26,6 +26,7 @@ tests:
         deficit.mean: 0.25
         thickness: 20
         area: 625
+        slope.median: 0.04
         roundness: 0.8
         "contact(tissue, 12)": 0.7
     fires: {weigh-dark-region: [glioma]}
@@ -76,16 +77,23 @@ tests:
     adds: {lesion: [faint]}
     flags: [faint-mass]
 
+  - name: with no mass, a lone group of spots is shown, but not one of a pair
+    facts:
+      lone: {source: focus, area: 130, glow.mean: 0.2, twin_glow.mean: 0.04, spots.overlap(r): 0.7, "contact(tissue, 12)": 0.97}
+      paired: {source: focus, area: 300, glow.mean: 0.2, twin_glow.mean: 0.18}
+    fires: {accept-lone-focus: [lone]}
+    does_not_fire: {accept-lone-focus: [paired]}
+
   - name: a bright tumor gets its edge placed
     given: {lesion.area: 600}
     facts: {mass: {source: bright, role: tumor}}
     fires: [place-bright-edge, label-lesion]
-    does_not_fire: [widen-dark-mass]
+    does_not_fire: [widen-vague-mass]
 
   - name: a dark tumor is widened
     given: {lesion.area: 600}
     facts: {mass: {source: dark, role: tumor}}
-    fires: [widen-dark-mass]
+    fires: [widen-vague-mass]
     does_not_fire: [place-bright-edge]
 
   - name: without a lesion nothing is labeled

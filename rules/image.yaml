@@ -8,12 +8,12 @@ labels:
   1: {name: tumor}
 
 params:
-  min_salience: {value: 5.5, range: [1, 15], doc: A bright region that stands out less than this is no tumor.}
+  min_salience: {value: 6, range: [1, 15], doc: A bright region that stands out less than this is no tumor.}
   clear_salience: {value: 9, range: [4, 30], doc: From this salience on a bright region goes before a dark one.}
   min_brightness: {value: 1.12, range: [1.05, 1.4], doc: The least brightness of a bright tumor. Normal brain has 1.}
   min_darkness: {value: 65, range: [40, 150], doc: A dark region that stands out less than this is no tumor.}
   edge_share: {value: 0.3, range: [0.2, 0.5], doc: Where the edge lies between the surroundings (0) and the mass (1).}
-  fluid_level: {value: 0.6, range: [0.4, 0.7], doc: Anything darker is fluid or bone. Normal brain has 1.}
+  fluid_level: {value: 0.65, range: [0.4, 0.75], doc: Anything darker is fluid or bone. Normal brain has 1.}
   mass_thickness: {value: 20, range: [10, 30], unit: mm, doc: Thinner regions count for less since they may be vessels or cortex.}
 
 stages:
@@ -77,7 +77,8 @@ stages:
         because: >-
           A tumor has a clear edge, is round and thick, lies in brain, has no twin across the midline, and is the only
           thing so bright. Ventricles, sinuses, fat and white matter each lack one of these.
-        when: {r: region where source == "bright" and tone.mean > min_brightness and roundness > 0.4}
+        when:
+          r: region where source == "bright" and roundness > 0.4 and (tone.mean > min_brightness or tone.percentile(90) > 1.4)
         then:
           - define:
               nearby: grow(r, 12) and not grow(r, 3)
@@ -89,18 +90,28 @@ stages:
               one_sided: r.lead / max(r.glow.mean, 0.01) * min(r.lead / 0.3, 1) ** 0.5
               alone: max(first((interior and tone >= r.tone.percentile(70)).overlap(r), 0), 0.03)
               evenness: ramp(r.tone.mad / r.tone.median, 0.35, 0.12)
-              embedded_share: nearby.overlap(tissue) * r.brain_depth.mean / 10 * max(r.overlap(inner), r.evenness) ** 2
-              bulk_mm: r.roundness ** 2 * r.thickness * min(r.thickness / mass_thickness, 1) ** 2
+              unlike_fat: max(max(r.overlap(inner), r.evenness), ramp(r.brain_depth.mean, 7, 10))
+              embedded_share: nearby.overlap(tissue) * r.brain_depth.mean / 10 * r.unlike_fat ** 2
+              bulk_mm: r.roundness ** 2 * min(r.thickness, 2 * mass_thickness) * min(r.thickness / mass_thickness, 1) ** 2
               salience: r.clarity * r.one_sided * r.alone * r.embedded_share * r.bulk_mm
 
       - id: weigh-dark-region
-        because: A dark tumor is a lump in the brain, darker than the other side but not as dark as fluid.
+        because: A dark tumor is a lump in the brain, darker than the other side, and smoother than a fold of cortex.
         when:
           r: >-
             region where source == "dark" and fluid_level < tone.mean < 0.88 and deficit.mean > 0.15
-            and thickness > 13 and roundness > 0.5 and contact(tissue, 12) > 0.35
+            and thickness > 13 and roundness > 0.6 and contact(tissue, 12) > 0.35 and slope.median < 2.2 * texture
         then:
-          - measure: {fact: r, darkness: r.deficit.mean * r.thickness * r.area ** 0.25 / texture ** 0.5}
+          - measure:
+              fact: r
+              darkness: min(r.deficit.mean, 0.3) * r.thickness * r.area ** 0.25 / max(texture, 0.035) ** 0.5
+
+      - id: gather-spots
+        because: Some gliomas show only a few spots that are brighter than the brain right around them.
+        then:
+          - define:
+              spots: without_small(brain_depth > 6 and tone > 1.15 * max(spread(tone, 10, tissue), 0.7), 0.008)
+          - split: {voxels: "open(fill_slices(close(spots, 6)), 2)", as: focus, min_volume: 0.04, most: 3}
 
   - name: decision
     rules:
@@ -112,9 +123,10 @@ stages:
           - set: {fact: r, role: ventricle}
 
       - id: accept-clear-mass
-        because: A bright mass that stands out clearly is the tumor.
+        because: A bright mass that stands out clearly is the tumor, unless it is only the normal side facing a large dark one.
         when: {r: region where salience >= clear_salience and role == "unknown"}
-        pick: {highest: salience}
+        unless: {other: region where darkness > 30 * r.salience}
+        pick: {highest: r.salience}
         then:
           - set: {fact: r, role: tumor}
           - add: {voxels: r, to: lesion}
@@ -139,6 +151,19 @@ stages:
           - add: {voxels: r, to: lesion}
           - flag: {name: faint-mass, says: "The mass barely stands out, and may be normal anatomy.", voxels: r}
 
+      - id: accept-lone-focus
+        because: Normal bright spots come in pairs or lie in fluid. One group of them, on one side and inside tissue, does not.
+        when:
+          r: >-
+            region where source == "focus" and twin_glow.mean < 0.4 * glow.mean and spots.overlap(r) > 0.35
+            and contact(tissue, 12) > 0.9
+        unless: {other: region where role == "tumor"}
+        pick: {highest: area}
+        then:
+          - set: {fact: r, role: tumor}
+          - add: {voxels: r, to: lesion}
+          - flag: {name: faint-mass, says: "Only a few bright spots stand out. They may be vessels or scars.", voxels: r}
+
       - id: report-second-mass
         because: Only one mass is marked, so a reviewer must hear of another.
         when:
@@ -161,9 +186,9 @@ stages:
               above_edge: open(fill_slices(tone > edge_level and (r or grow(r, 12) and grow(brain, 1))), 2)
               lesion: fill_slices(close(connected(above_edge, r) or shrink(r, 4), 3))
 
-      - id: widen-dark-mass
-        because: A dark tumor fades into the brain, so only its middle passed the level.
-        when: {r: region where role == "tumor" and source == "dark"}
+      - id: widen-vague-mass
+        because: A dark or spotty tumor fades into the brain, so only its middle passed the level.
+        when: {r: region where role == "tumor" and source != "bright"}
         then:
           - add: {voxels: "brain and grow(r, 2.5)", to: lesion}
 

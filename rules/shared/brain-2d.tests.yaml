@@ -15,13 +15,15 @@ tests:
       head.thickness: 155
       head.symmetry(head): 0.88
       even.area: 9000
-      brain.area: 12000
+      brain.voxel_count: 12000
+      everywhere.blurred.percentile(3): 2
+      flesh: 90
       given_mask.area: 0
       "signal.overlap(grow(head, 5))": 0.6
     facts:
       cerebrum: {source: even_piece, area: 7000, forward(head): 0.7, shade.median: 1, rough.median: 0.04}
-      cerebellum: {source: even_piece, area: 1500, forward(head): 0.4, distance_to(main): 3}
-      neck: {source: even_piece, area: 1100, forward(head): 0.15, distance_to(main): 15, rough.median: 0.08}
+      cerebellum: {source: even_piece, area: 1500, forward(head): 0.4, distance_to(main): 3, rough.median: 0.05}
+      neck: {source: even_piece, area: 1100, forward(head): 0.15, distance_to(main): 15, rough.median: 0.09}
       mass: {source: even_bright, "contact(even, 14)": 0.4}
       cheek: {source: even_bright, "contact(even, 14)": 0}
     fires: {take-main-piece: [cerebrum], join-nearby-piece: [cerebellum], join-embedded-mass: [mass], follow-skull: []}
@@ -29,6 +31,7 @@ tests:
       take-main-piece: [neck]
       join-nearby-piece: [neck]
       join-pieces-of-oval-head: [neck]
+      join-temporal-lobe: [neck]
       join-embedded-mass: [cheek]
       use-stripped-image: []
       use-given-mask-2d: []
@@ -37,9 +40,16 @@ tests:
   - name: in a high axial image, a far piece is brain too
     given: {is_image: true, head.area: 23000, head.thickness: 155, head.symmetry(head): 0.98}
     facts:
-      frontal: {source: even_piece, area: 4500, forward(head): 0.7}
-      occipital: {source: even_piece, area: 1500, forward(head): 0.25, distance_to(main): 30}
+      frontal: {source: even_piece, area: 4500, forward(head): 0.7, shade.median: 1}
+      occipital: {source: even_piece, area: 1500, forward(head): 0.25, distance_to(main): 30, shade.median: 0.95}
     fires: {join-pieces-of-oval-head: [frontal, occipital]}
+
+  - name: in a low axial image, a temporal lobe joins the cerebellum
+    given: {is_image: true}
+    facts:
+      cerebellum: {source: even_piece, area: 4500, forward(head): 0.3}
+      temporal: {source: even_piece, area: 600, forward(head): 0.6, forward(main): 1.3, distance_to(main): 20}
+    fires: {join-temporal-lobe: [temporal]}
 
   - name: a brain on a blank ground is taken whole
     given:
@@ -54,6 +64,6 @@ tests:
     fires: [use-given-mask-2d]
 
   - name: an image without even tissue is refused
-    given: {is_image: true, even.area: 0, brain.area: 0}
+    given: {is_image: true, even.area: 0, brain.voxel_count: 0}
     fires: [refuse-image-without-brain]
     does_not_fire: [follow-skull]

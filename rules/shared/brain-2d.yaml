@@ -70,9 +70,17 @@ stages:
         when:
           main: region where part == "main"
           r: >-
-            region where source == "even_piece" and (distance_to(main) < 5 or distance_to(main) < 22
-            and rough.median < 1.7 * main.rough.median
-            and (forward(main) > 0.1 or thickness > 20 and shade.median > 0.9 * main.shade.median))
+            region where source == "even_piece" and rough.median < 1.9 * main.rough.median
+            and (distance_to(main) < 5 or distance_to(main) < 22 and shade.median > 0.83
+            and (forward(main) > 0.1 or thickness > 20 and rough.median < 1.4 * main.rough.median))
+        then:
+          - add: {voxels: r, to: even}
+
+      - id: join-temporal-lobe
+        because: In a low axial image, bone parts the temporal lobes from the cerebellum behind them.
+        when:
+          main: region where part == "main" and forward(head) < 0.42
+          r: region where source == "even_piece" and forward(head) < 0.72 and forward(main) > 0.9 and distance_to(main) < 30
         then:
           - add: {voxels: r, to: even}
 
@@ -81,7 +89,7 @@ stages:
         when:
           r: >-
             region where source == "even_piece" and head.area < 1.03 * head.thickness ** 2
-            and head.symmetry(head) > 0.945 and forward(head) > 0.12
+            and head.symmetry(head) > 0.945 and forward(head) > 0.12 and shade.median > 0.83
         then:
           - add: {voxels: r, to: even}
 
@@ -92,7 +100,9 @@ stages:
           - add: {voxels: r, to: embedded}
 
       - id: follow-skull
-        because: The brain ends at the dark line of the skull, before the fat of the scalp and the patchwork of the face.
+        because: >-
+          The brain ends at the dark line of the skull, before the fat of the scalp and the patchwork of the face. Far
+          from even tissue it also stays well under the skin, so that the outline of a face is not stored.
         when: even.area > 0
         then:
           - define:
@@ -102,7 +112,8 @@ stages:
               busy: ramp(rough / even.rough.median, 2.5, 6)
               fat: ramp(shade, 1.2, 1.6) * max(ramp(head_depth, 16, 10), 0.3 * busy)
               beyond: 0.06 - 0.002 * distance(inner) - 0.2 * bone - 0.08 * busy - 0.2 * fat
-              brainlike: where(head_depth > 3, where(inner, 0.1 - 0.1 * busy, beyond), -1)
+              least_depth: between(3, 11, ramp(distance(even or embedded, 15), 8, 15))
+              brainlike: where(head_depth > least_depth, where(inner, 0.1 - 0.1 * busy, beyond), -1)
               inner_table: 0.5 * bone + clip(-4 * outward(min(shade, 1.2), inner), -1, 1)
           - define:
               brain: head and outline(inner, brainlike, inner_table, 1.5, 150)
@@ -122,7 +133,7 @@ stages:
           - define: {brain: given_mask}
 
       - id: refuse-image-without-brain
-        because: Finding no tumor would mislead if no brain was found.
-        when: brain.area == 0
+        because: Finding no tumor would mislead if no brain was found. Noise has neither dark air nor dark bone.
+        when: brain.voxel_count < 400 or everywhere.blurred.percentile(3) > 0.6 * flesh
         then:
           - refuse: {says: No brain was found in this image. Give one MR image of a head on a dark ground.}

@@ -1,0 +1,42 @@
+"""Pictures of the phantom, for the packs that read 2D images."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from tumorules.runner.demo.phantom import Lesion, dural_mass, make_phantom
+
+SPACING = 1.5
+LESIONS = {
+    "meningioma": dural_mass((1, 0.4, 0.8), 34),
+    "ring": Lesion((-34, -40, 12), 30, "ring", 6),
+    "dark": Lesion((-30, 30, 48), 30, "non-enhancing"),
+}
+
+
+@pytest.fixture(scope="session")
+def section():
+    """An upright 8-bit section through one of LESIONS, or through a healthy head, and the truth in it."""
+    heads = {}
+
+    def cut(lesion, sequence="t1c", axis=2):
+        if lesion not in heads:
+            heads[lesion] = make_phantom(spacing=(SPACING,) * 3, lesions=[LESIONS[lesion]] if lesion else [])
+        head = heads[lesion]
+        center = LESIONS[lesion].center if lesion else (20, 0, 22)
+        index = round((center[axis] - head.affine[axis, 3]) / SPACING)
+        gray, truth, brain = (
+            np.pad(array.take(index, axis).T[::-1], 16) for array in (head.sequences[sequence], head.truth, head.brain)
+        )
+        return (gray * 230 / gray.max()).astype(np.uint8), truth, brain
+
+    return cut
+
+
+@pytest.fixture
+def save_picture(tmp_path):
+    def save(pixels, name="image.png"):
+        Image.fromarray(pixels).save(tmp_path / name)
+        return tmp_path / name
+
+    return save
