@@ -10,7 +10,7 @@ tests:
         solid: 1
         distinctness: 16
         "contact(normal_brain, 8)": 0.5
-        "overlap(grow(brain, 3))": 1
+        overlap(brain): 1
         brain_depth.min: 1
         midline_distance.min: 30
       sinus: {candidate: true, thickness: 6}

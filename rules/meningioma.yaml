@@ -13,7 +13,7 @@ params:
   min_thickness: {value: 8, range: [5, 15], unit: mm, doc: Venous sinuses and normal dura are thinner than this.}
   min_step: {value: 0.15, range: [0.05, 0.4], doc: How much brighter the border is than what lies around it.}
   min_roundness: {value: 0.6, range: [0.4, 0.8], doc: Fat and mucosa are less compact than this.}
-  min_likeness: {value: 2, range: [0.5, 6], doc: The least product of edge contrast and size and evenness that counts as a mass.}
+  min_likeness: {value: 1.5, range: [0.5, 6], doc: The least product of edge contrast and size and evenness that counts as a mass.}
   dura_gap: {value: 5, range: [2, 10], unit: mm, doc: How far the mass may seem to lie from the skull or the falx.}
 terms:
   compact: {shape: smf, points: [min_roundness - 0.2, min_roundness + 0.2]}
@@ -29,11 +29,11 @@ stages:
         when:
           r: >-
             region where candidate and thickness > min_thickness and step > min_step and roundness is compact
-            and solid is evenly_filled and contact(normal_brain, 8) > 0.2
+            and solid is evenly_filled and contact(normal_brain, 8) > 0.15
         then:
           - measure:
               fact: r
-              likeness: r.distinctness * r.solid * r.contact(normal_brain, 8) * r.overlap(grow(brain, 3))
+              likeness: r.distinctness * r.solid * r.contact(normal_brain, 8) * max(r.overlap(brain), 0.4)
               gap: min(r.brain_depth.min, r.midline_distance.min)
 
       - id: accept-dural-mass

@@ -13,10 +13,18 @@ tests:
         brain_depth.mean: 10
       vein: {candidate: true, volume: 0.1, leak: 0.9, overlap(swelling): 0}
       artery: {candidate: true, volume: 0.1, leak: 0.2, flair_level.mean: 0.5, overlap(swelling): 0}
-      dura: {candidate: true, volume: 4, roundness: 0.35}
-    fires: {accept-round-lesion: [lesion], reject-vessel: [vein, artery]}
-    does_not_fire: {accept-round-lesion: [vein, artery, dura], reject-vessel: [lesion]}
-    adds: {core: [lesion]}
+      dura: {candidate: true, volume: 4, roundness: 0.35, thickness: 6}
+      lobed:
+        candidate: true
+        volume: 20
+        roundness: 0.5
+        thickness: 13
+        step: 0.4
+        enhancement.percentile(75): 0.7
+        "contact(normal_brain or swelling, 3)": 0.7
+    fires: {accept-irregular-mass: [lobed], accept-round-lesion: [lesion], reject-vessel: [vein, artery]}
+    does_not_fire: {accept-round-lesion: [vein, artery, dura], reject-vessel: [lesion], accept-irregular-mass: [dura]}
+    adds: {core: [lesion, lobed]}
 
   - name: a round wall in edema is a lesion, unless it does not enhance or is known already
     facts:

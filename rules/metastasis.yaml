@@ -45,6 +45,16 @@ stages:
           - set: {fact: r, role: metastasis}
           - add: {voxels: r, to: core}
 
+      - id: accept-irregular-mass
+        because: A large metastasis can be lobed or reach the surface, and no vessel is so thick.
+        when:
+          r: >-
+            region where candidate and role == "unknown" and thickness > 10 and step > 0.8 * min_step
+            and enhancement.percentile(75) > 0.4 and contact(normal_brain or swelling, 3) > 0.5
+        then:
+          - add: {voxels: r, to: core}
+          - flag: {name: irregular-mass, says: A lesion is not round or lies at the surface. It may be another tumor., voxels: r}
+
   - name: faint-rims
     within: grow(open(swelling, 4), 30)
     rules:
@@ -79,9 +89,11 @@ stages:
           - label: {voxels: "core and (enhancement > min_enhancement or not shrink(core, 1.5))", as: enhancing}
 
       - id: no-flair
-        because: Edema shows only on FLAIR.
+        because: Edema shows only on FLAIR, and faint rims are looked for only in edema.
         when: not has(flair)
-        then: [{not_assessed: {labels: [edema], says: There is no FLAIR.}}]
+        then:
+          - not_assessed: {labels: [edema], says: There is no FLAIR.}
+          - flag: {name: no-flair, says: "Without FLAIR, even a large lesion is missed if its rim is thin or faint."}
 
   - include: corrections
   - name: corrections

@@ -19,8 +19,8 @@ tests:
 
   - name: a lump is weighed, and a thread is not
     facts:
-      lump: {kind: region, source: lump, roundness: 0.9}
-      thread: {kind: region, source: lump, roundness: 0.1}
+      lump: {kind: region, source: lump, volume: 5, roundness: 0.9}
+      thread: {kind: region, source: lump, volume: 5, roundness: 0.1}
     fires: {weigh-lump: [lump]}
     does_not_fire: {weigh-lump: [thread]}
 

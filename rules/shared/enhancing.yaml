@@ -32,8 +32,8 @@ stages:
           - compute:
               enhancement: smooth(shade, 0.7) / brain.shade.median - 1
           - define:
-              normal_brain: open(brain and -0.3 < enhancement < 0.25, 2.5)
-              reach: brain or grow(brain, 12 + beyond_brain) and head_depth > 6
+              reach: brain or grow(brain, 18 + beyond_brain) and head_depth > 6
+              normal_brain: open(reach and -0.3 < enhancement < 0.25, 2.5)
 
       - id: map-anatomy
         because: Where a lump lies says much about what it is.
@@ -77,8 +77,8 @@ stages:
               corners: true
 
       - id: weigh-lump
-        because: The right level gives a large, round lump whose border is brighter than what lies around it.
-        when: {r: region where source == "lump" and roundness > 0.3}
+        because: The right level gives a round lump with a bright border. One that is too low gives the white matter.
+        when: {r: region where source == "lump" and volume < 200 and roundness > 0.3}
         then:
           - measure:
               fact: r
