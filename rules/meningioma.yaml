@@ -1,6 +1,6 @@
 format: 1
 title: Meningioma
-scope: One evenly enhancing mass against the dura, in a contrast T1 image or volume.
+scope: One evenly enhancing mass against the dura, in a contrast T1 image or volume. On T2 it marks bright fluid.
 checked_on: 28 images (Cheng 2017, BRISC 2025), which it was also developed on. Volumes only on the phantom.
 sequences:
   needs: [[t1c, image]]

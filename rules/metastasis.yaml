@@ -88,6 +88,11 @@ stages:
           - label: {voxels: core, as: necrosis}
           - label: {voxels: "core and (enhancement > min_enhancement or not shrink(core, 1.5))", as: enhancing}
 
+      - id: warn-of-shared-edema
+        because: The summary lists connected pieces, and edema can join two lesions.
+        when: core.piece_count > labeled.piece_count
+        then: [{flag: {name: shared-edema, says: Lesions whose edema touches are listed as one., voxels: core}}]
+
       - id: no-flair
         because: Edema shows only on FLAIR, and faint rims are looked for only in edema.
         when: not has(flair)
