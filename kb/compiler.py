@@ -90,6 +90,9 @@ class _Compiler:
         labels = [label.name for label in head.spec.labels.values()]
         if len({*labels, NO_LABEL}) <= len(labels):
             self.report(head.at("labels"), f"Each label needs its own name, and not '{NO_LABEL}'.", "Rename one.")
+        if head.spec.lesions and head.spec.lesions not in head.spec.groups:
+            fix = suggest(head.spec.lesions, head.spec.groups)
+            self.report(head.at("lesions"), f"Unknown group '{head.spec.lesions}'.", fix)
         for group, members in head.spec.groups.items():
             for name in set(members) - set(labels):
                 self.report(head.at("groups") / group, f"Unknown label '{name}'.", suggest(name, labels))

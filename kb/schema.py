@@ -96,6 +96,11 @@ class Sequences(Strict):
     ignores: Names = Field([], description="Sequences that its rules mention, but that it does not read.")
 
     @property
+    def needed(self) -> str:
+        """`needs` in words."""
+        return ", and ".join(" or ".join(group) for group in self.needs)
+
+    @property
     def names(self) -> list[str]:
         return list(dict.fromkeys([*(name for group in self.needs for name in group), *self.uses]))
 
@@ -166,6 +171,9 @@ class PackFile(Strict):
         {}, description="By number, 1 to 255. Replaces what is inherited."
     )
     groups: dict[Name, Names] = Field({}, description="Sets of labels that are reported and scored together.")
+    lesions: Name | None = Field(
+        None, description="The group whose pieces are listed as lesions. By default, all labels."
+    )
     params: dict[Name, Annotated[Param, BeforeValidator(_param, json_schema_input_type=Param | float)]] = Field(
         {}, description="By name."
     )

@@ -32,9 +32,8 @@ def _wrapped(paragraphs: Iterable[str]) -> str:
 def _head(pack: Pack) -> Iterator[str]:
     head = pack.head
     yield f"{head.name}: {head.title}"
-    needs = " and ".join(" or ".join(group) for group in head.sequences.needs)
     labels = ", ".join(f"{number} {label.title or label.name}" for number, label in head.labels.items())
-    facts = {"Scope": head.scope, "Checked on": head.checked_on, "Needs": needs}
+    facts = {"Scope": head.scope, "Checked on": head.checked_on, "Needs": head.sequences.needed}
     facts |= {"Can use": ", ".join(head.sequences.uses), "Labels": labels}
     yield from (f"  {key}: {text}" for key, text in facts.items() if text)
 

@@ -49,7 +49,10 @@ def summarize(run: Run) -> Record:
     effects = [(event, effect) for event in run.events for effect in event.get("effects", ())]
     skipped = [effect for _, effect in effects if effect["effect"] == "not_assessed"]
     titles = {effect["label"]: effect["title"] for _, effect in effects if effect["effect"] == "title"}
-    found, lesion_count = pieces(labels > 0, most=LESIONS_LISTED, corners=True)
+    listed = np.isin(labels, run.pack.groups[head.lesions]) if head.lesions else None
+    found, lesion_count = pieces(
+        listed if listed is not None and listed.any() else labels > 0, most=LESIONS_LISTED, corners=True
+    )
     lesions = [_lesion(run, units, labels, piece) for piece in found]
     counts = np.bincount(labels[labels > 0], minlength=256)
 
@@ -66,6 +69,9 @@ def summarize(run: Run) -> Record:
         entry = {"name": label.name, "title": titles.get(label.name, label.title or label.name)}
         entry |= finding([number], reasons("labels", label.name))
         widths = (each["labels"][label.name][units.length_key] for each in lesions if label.name in each["labels"])
+        if listed is not None and not listed[labels == number].any():  # it lies outside the lesions as they are listed
+            parts = pieces(labels == number, most=LESIONS_LISTED, corners=True)[0]
+            widths = (_measured(run, units, part)[units.length_key] for part in parts)
         legend[str(number)] = {**entry, units.length_key: max(widths, default=None)}
     for group, numbers in run.pack.groups.items():
         of_members = [reasons("labels", head.labels[number].name) for number in numbers]
@@ -95,19 +101,20 @@ def summarize(run: Run) -> Record:
     }
 
 
-def _lesion(run: Run, units: Units, labels: NDArray[np.uint8], piece: Patch) -> Record:
-    def measured(part: Patch) -> Record:
-        longest, across, z = diameters(part, spacing=run.grid.spacing)
-        widths = {units.length_key: [round(longest, 1), round(across, 1)]}
-        return {**units.sized(part.count), **widths, "diameter_slice": run.grid.file_index(0, part.origin[0] + z)}
+def _measured(run: Run, units: Units, part: Patch) -> Record:
+    longest, across, z = diameters(part, spacing=run.grid.spacing)
+    widths = {units.length_key: [round(longest, 1), round(across, 1)]}
+    return {**units.sized(part.count), **widths, "diameter_slice": run.grid.file_index(0, part.origin[0] + z)}
 
+
+def _lesion(run: Run, units: Units, labels: NDArray[np.uint8], piece: Patch) -> Record:
     inside, slices = labels[piece.box] * piece.data, run.grid.slices_of(piece)
     parts = {label.name: Patch.tight(inside == n, piece.origin) for n, label in sorted(run.pack.head.labels.items())}
     return {
-        **measured(piece),
+        **_measured(run, units, piece),
         "center": run.grid.file_voxel([round(center(piece, axis)) for axis in range(3)]),
         "slices": [slices[0], slices[-1]],
-        "labels": {name: measured(part) for name, part in parts.items() if part.count},
+        "labels": {name: _measured(run, units, part) for name, part in parts.items() if part.count},
     }
 
 

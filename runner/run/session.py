@@ -100,7 +100,7 @@ class Session:
         require_labels(pack)
         present = [name for name in declared.names if name in found]
         if not present or any(found.keys().isdisjoint(group) for group in declared.needs):
-            needs = " and ".join(" or ".join(group) for group in declared.needs or [declared.names])
+            needs = declared.needed or " or ".join(declared.uses)
             raise InputError(
                 f"The pack '{pack.head.name}' needs {needs or 'a list of its sequences'}, "
                 f"and the input has {', '.join(found)}. Choose another pack, or name the files with options."
