@@ -36,15 +36,15 @@ tests:
     flags: [faint-rim]
 
   - name: lesions are labeled
-    given: {core.volume: 3, core.piece_count: 3, labeled.piece_count: 2}
-    fires: [label-lesions, warn-of-shared-edema]
+    given: {core.volume: 3}
+    fires: [label-lesions]
     does_not_fire: [no-flair]
 
   - name: without FLAIR, edema is not assessed
     without: [flair]
-    given: {core.volume: 0, core.piece_count: 0, labeled.piece_count: 0}
+    given: {core.volume: 0}
     fires: [no-flair]
-    does_not_fire: [label-lesions, warn-of-shared-edema]
+    does_not_fire: [label-lesions]
 
   - name: included voxels become tumor
     given: {given_include.volume: 2}

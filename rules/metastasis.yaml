@@ -14,6 +14,7 @@ groups:
   whole: [necrosis, edema, enhancing]
   core: [necrosis, enhancing]
   enhancing: [enhancing]
+lesions: core # edema can join two of them
 
 params:
   min_step: {value: 0.3, range: [0.15, 0.6], doc: How much brighter a lesion's border is than the brain around it.}
@@ -87,11 +88,6 @@ stages:
           - label: {voxels: "connected(swelling and grow(core, 30), core)", as: edema}
           - label: {voxels: core, as: necrosis}
           - label: {voxels: "core and (enhancement > min_enhancement or not shrink(core, 1.5))", as: enhancing}
-
-      - id: warn-of-shared-edema
-        because: The summary lists connected pieces, and edema can join two lesions.
-        when: core.piece_count > labeled.piece_count
-        then: [{flag: {name: shared-edema, says: Lesions whose edema touches are listed as one., voxels: core}}]
 
       - id: no-flair
         because: Edema shows only on FLAIR, and faint rims are looked for only in edema.

@@ -46,3 +46,11 @@ def test_finds_a_faint_rim_in_edema():
     t1c = head.sequences["t1c"]
     faint = np.where(head.truth > 0, np.minimum(t1c, 1.17 * np.median(t1c[head.brain])), t1c)
     assert dice(core(labels_of(head, t1c=faint)), core(head.truth)) > 0.75
+
+
+def test_lesions_that_share_edema_are_listed_apart(tmp_path):
+    head = make_phantom(skull=False, lesions=[Lesion((32, y, 22), 14, "solid", 9) for y in (-4, 22)])
+    result = tumorules.segment(head.save(tmp_path), pack="metastasis")
+    assert ndimage.label(result.segmentation > 0)[1] == 1
+    assert result.summary["lesion_count"] == 2
+    assert result.summary["labels"][str(EDEMA)]["diameters_mm"][0] > 40
