@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from tumorules.kb import expressions as x
 from tumorules.kb.memory import Record, Scope, plain
+from tumorules.kb.nudge import nudged
 from tumorules.kb.schema import Param
 
-SMALL_CHANGE = 0.1  # of a param's range
-BISECTIONS = 10
+BISECTIONS = 11
 
 
 def check(test: x.Node, scope: Scope, cut: float) -> Record:
@@ -72,14 +72,12 @@ def _add_flips(record: Record, test: x.Node, scope: Scope, cut: float, params: M
     """Note in `record` the value of each param, within a small change, at which the test goes the other way."""
     for name in _cheap_params(test):
         param = params[name]
-        low, high = param.range or sorted((0.0, 2 * param.value))
 
         def flips(value: float, name: str = name) -> bool:
             changed = replace(scope, params={**scope.params, name: value})
             return bool((test.evaluate(changed) >= cut) != record["passed"])
 
-        step = SMALL_CHANGE * (high - low)
-        for far in (max(low, param.value - step), min(high, param.value + step)):
+        for far in nudged(param.value, param.range):
             if flips(far):
                 near = param.value
                 for _ in range(BISECTIONS):

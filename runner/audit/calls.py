@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tumorules.kb.nudge import nudged
 from tumorules.runner.audit.decisions import Narrator
 from tumorules.runner.audit.links import Links
 from tumorules.runner.audit.record import Record
 from tumorules.runner.audit.words import check_in_words, number
 from tumorules.runner.imaging.patch import Patch
-
-SMALL_CHANGE = 0.1  # of a param's range, as in the engine's flips
 
 
 def close_calls(narrator: Narrator) -> list[Record]:
@@ -66,9 +65,8 @@ def tight_thresholds(narrator: Narrator, links: Links) -> list[Record]:
     labeled, steps = record.labeled, dict[object, int]()
     for step, test in _param_tests(narrator, links) if labeled.count else ():
         param, rule = narrator.params[test["against"]], record.events[step]["rule"]
-        low, high = param["range"] or sorted((0.0, 2 * param["value"]))
         sign = 1 if test["op"][0] == ">" else -1
-        stricter = min(max(param["value"] + sign * SMALL_CHANGE * (high - low), low), high)
+        stricter = nudged(param["value"], param["range"])[sign > 0]
         passed = record.array(test["array"])
         part = Patch.tight(passed.cut(labeled.box) & labeled.data, labeled.origin)
         key = rule, test["about"], test["against"], stricter
