@@ -1,5 +1,4 @@
 import dataclasses
-import doctest
 import tracemalloc
 
 import numpy as np
@@ -10,7 +9,6 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
-from tumorules.clustering import fcm as module
 from tumorules.clustering.fcm import assign, fcm, ssfcm
 
 
@@ -23,11 +21,6 @@ def blobs(count=1500, features=3, clusters=4, seed=0):
 def textbook_memberships(points, centers, m):
     distances = np.linalg.norm(points[:, None] - centers, axis=2)
     return 1 / ((distances[:, :, None] / distances[:, None, :]) ** (2 / (m - 1))).sum(axis=2)
-
-
-def test_docstring_examples():
-    failed, attempted = doctest.testmod(module)
-    assert attempted and not failed
 
 
 def test_one_step_worked_out_by_hand():

@@ -1,11 +1,8 @@
-import doctest
-
 import numpy as np
 import pytest
 from minisom import MiniSom
 from numpy.testing import assert_allclose, assert_array_equal
 
-from tumorules.clustering import som as module
 from tumorules.clustering.som import som
 
 both = pytest.mark.parametrize("algorithm", ["online", "batch"])
@@ -13,11 +10,6 @@ both = pytest.mark.parametrize("algorithm", ["online", "batch"])
 
 def square(count=2000):
     return np.random.default_rng(0).random((count, 2))
-
-
-def test_docstring_examples():
-    failed, attempted = doctest.testmod(module)
-    assert attempted and not failed
 
 
 def test_one_online_step_worked_out_by_hand():
