@@ -1,6 +1,8 @@
 """An exam in memory: every sequence on one grid."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +56,7 @@ class Exam:
     Arrays keep the number type of their file, are finite, and are exactly 0 where the file has no signal.
     """
 
-    sequences: dict[str, NDArray[Any]]  # "t1", "t1c", "t2", "flair", "pd", "image"
+    sequences: Mapping[str, NDArray[Any]]  # "t1", "t1c", "t2", "flair", "pd", "image"
     affine: NDArray[np.float64]  # voxel index to RAS mm
     masks: dict[str, NDArray[np.bool_]] = field(default_factory=dict)  # "mask", "include", "exclude"
     sources: dict[str, Source] = field(default_factory=dict)
@@ -65,6 +67,6 @@ class Exam:
     dicom_frames: tuple[Frame, ...] = ()  # its slices, one for each k
     motions: tuple[Motion, ...] = ()
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, ...]:
         return next(iter(self.sequences.values())).shape

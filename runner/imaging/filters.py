@@ -13,7 +13,7 @@ FIT_SAMPLE = 100_000
 def _gaussian(mm: float, spacing: Spacing, shape: tuple[int, ...]) -> list[Map]:
     weights = []
     for step, length in zip(spacing, shape, strict=True):
-        reach = min(int(3 * mm / step + 0.5), length - 1)
+        reach = min(int(3 * mm / step + 0.5), max(length - 1, 0))
         taps = np.exp(-0.5 * (np.arange(-reach, reach + 1) * step / max(mm, 1e-6)) ** 2)
         weights.append((taps / taps.sum()).astype(np.float32))
     return weights
@@ -28,9 +28,8 @@ def smooth(values: Map, mm: float, within: Mask | None = None, *, spacing: Spaci
     """
     if within is not None:
         part = Patch.tight(within)
-        inside = part.data.astype(np.float32)
-        mean = spread(values[part.box], mm, part.data, spacing=spacing) if part.count else inside
-        mean *= inside
+        mean = spread(values[part.box], mm, part.data, spacing=spacing)
+        mean *= part.data
         return Patch(part.origin, mean).cut(whole(values))
     weights = _gaussian(mm, spacing, values.shape)
     total = sweep(values, weights)
@@ -45,8 +44,11 @@ def smooth(values: Map, mm: float, within: Mask | None = None, *, spacing: Spaci
 
 def spread(values: Map, mm: float, source: Mask, *, spacing: Spacing) -> Map:
     """At every voxel, a Gaussian average of the values in `source`; 0 where none is within reach."""
-    weights, inside = _gaussian(mm, spacing, values.shape), source.astype(np.float32)
-    total, mass = sweep(values * inside, weights), sweep(inside, weights)
+    weights = _gaussian(mm, spacing, values.shape)
+    total, mass = (
+        sweep(values * source, weights, overwrite=True),
+        sweep(source.astype(np.float32), weights, overwrite=True),
+    )
     total /= np.maximum(mass, 1e-30, out=mass)
     return total
 

@@ -12,17 +12,18 @@ BLOCK = 2048  # voxels updated by all the weights in turn, while they are in the
 VOXELS_PER_CHUNK = 65_536
 
 
-def sweep(values: Map, weights: Sequence[Map], *, minimum: bool = False) -> Map:
+def sweep(values: Map, weights: Sequence[Map], *, minimum: bool = False, overwrite: bool = False) -> Map:
     """Along each axis, the sum of `weights[axis] * neighbors`, or the minimum of `weights[axis] + neighbors`.
 
-    Each set of weights has an odd length and is centered. Neighbors beyond the array are left out.
+    Each set of weights has an odd length and is centered. Neighbors beyond the array are left out. With `overwrite`,
+    `values` may be used as scratch space.
 
     >>> one = np.ones(1, np.float32)
     >>> sweep(np.array([[[0, 1, 0, 0]]], np.float32), [one, one, np.array([1, 2, 1], np.float32)]).tolist()
     [[[1.0, 2.0, 1.0, 0.0]]]
     """
     source = np.ascontiguousarray(values, np.float32)
-    given, spare = source, None
+    given, spare = None if overwrite else source, None
     chunks = source.size // VOXELS_PER_CHUNK + 1
     for axis, taps in enumerate(weights):
         if len(taps) == 1 or not source.size:
@@ -32,7 +33,7 @@ def sweep(values: Map, weights: Sequence[Map], *, minimum: bool = False) -> Map:
         lines = (-1, stride * source.shape[axis])
         run_chunks(_slide, chunks, chunks, source.reshape(lines), target.reshape(lines), taps, stride, minimum)
         source, spare = target, None if source is given else source
-    return source.copy() if source is values else source
+    return source.copy() if source is given else source
 
 
 @kernel

@@ -4,7 +4,7 @@ It is the input turned to (z, y, x) order, with indices rising toward superior, 
 around its signal plus a margin. So neither the order of a file's axes nor its padding can change a result.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,3 +65,23 @@ class Grid:
         """The file's numbers of the slices that a mask touches."""
         planes = (mask.origin[0] + z for z, plane in enumerate(mask.data) if plane.any())
         return sorted(self.file_index(0, z) for z in planes if self.has_slice(z))
+
+
+@dataclass(frozen=True, eq=False)
+class FileArrays(Mapping[str, NDArray[Any]]):
+    """Arrays on the file's grid, rebuilt from the working grid when asked for. Most of a file is empty margin."""
+
+    grid: Grid
+    patches: Mapping[str, Patch]
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self.grid.to_file(self.patches[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.patches
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.patches)
+
+    def __len__(self) -> int:
+        return len(self.patches)

@@ -62,7 +62,9 @@ class ImageScene:
         if name not in self._cut:
             patch = self.state.arrays.get(name)
             array = patch.cut(self.box) if patch else np.zeros(self.shape, bool)
-            self._cut[name] = np.ascontiguousarray(array, bool if array.dtype == bool else np.float32)
+            if array.dtype not in (bool, np.float32):  # converting a sequence again is cheaper than holding it twice
+                return array.astype(np.float32)
+            self._cut[name] = np.ascontiguousarray(array)
         return self._cut[name]
 
     def voxels_of(self, fact: Fact) -> Mask:

@@ -1,7 +1,7 @@
 """Runs the stages of a pack on an exam, and reuses those that an edit does not reach."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,7 @@ from tumorules.kb.memory import LimitError, Record, Scope
 from tumorules.kb.pack import Pack, Stage
 from tumorules.runner.exams.exam import Exam
 from tumorules.runner.imaging.patch import Box, Patch, overlaid
-from tumorules.runner.run.grid import Grid
+from tumorules.runner.run.grid import FileArrays, Grid
 from tumorules.runner.run.scene import ImageScene
 from tumorules.runner.run.state import State, initial_state
 from tumorules.runner.run.store import LABEL_PREFIX
@@ -76,7 +76,10 @@ class Session:
         keys = [" ".join(sequences), *pack.stage_hashes]
         self._states = {key: self._states[key] for key in keys if key in self._states}
         if not self._states:
-            self._states[keys[0]] = initial_state(self.exam, sequences, record=self.record)
+            self._states[keys[0]] = state = initial_state(self.exam, sequences, record=self.record)
+            if len(sequences) == len(self.exam.sequences):  # hold the voxels once
+                patches = {name: state.arrays[name] for name in self.exam.sequences}
+                self.exam = replace(self.exam, sequences=FileArrays(state.grid, patches))
         reused = len(self._states) - 1
         state = self._states[keys[reused]] if self.reuse else self._states.pop(keys[0])
         with np.errstate(all="ignore"):

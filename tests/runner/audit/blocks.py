@@ -18,7 +18,7 @@ labels:
   1: {name: tumor}
   2: {name: hot, title: hot spot}
 params:
-  level: {value: 150, range: [100, 700], doc: How bright a lesion is.}
+  level: {value: 150, range: [100, 400], doc: How bright a lesion is.}
   min_size: {value: 1.8, range: [0, 8], unit: mL, doc: The smallest lesion.}  # just over the small block
   heat: {value: 250, range: [200, 400]}
 stages:

@@ -46,7 +46,7 @@ def test_close_calls_are_ranked_by_the_volume_at_stake(out, tmp_path):
 
 def test_a_tight_threshold_counts_the_labeled_voxels_that_just_pass(out):
     (threshold,) = tumorules.explain(out).data["tight_thresholds"]
-    assert threshold["flips"] == {"level": 270}
+    assert threshold["flips"] == {"level": 210}
     assert threshold["voxels"] == 400 - 6 * 6 * 2 - 1  # all but the brighter middle and the fluid
 
 
