@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from tumorules.clustering.execution import thread_count
 from tumorules.kb.source import dump_yaml
 from tumorules.runner.audit.arrays import Arrays, deflate, index_row
 from tumorules.runner.audit.page.report import report_of
@@ -16,8 +15,6 @@ from tumorules.runner.output.destination import MANIFEST, staged
 from tumorules.runner.output.images import write_label_png, write_nifti
 from tumorules.runner.output.whereabouts import trail_to
 from tumorules.runner.run.session import Run
-
-WORTH_A_THREAD = 200_000  # bytes
 
 
 def write_run(run: Run, record: RunRecord, out: Path, *, force: bool = False) -> None:
@@ -54,11 +51,10 @@ def _lines(records: Iterable[Any]) -> str:
 
 
 def _write_arrays(path: Path, arrays: Arrays, count: int) -> list[list[Any]]:
-    entries, rows = [arrays.packed(number) for number in range(count)], []
-    with ThreadPoolExecutor(thread_count()) as pool, path.open("wb") as file:
-        large = {n: pool.submit(deflate, e.content) for n, e in enumerate(entries) if e.content.nbytes > WORTH_A_THREAD}
-        for number, entry in enumerate(entries):
-            stream = large.pop(number).result() if number in large else deflate(entry.content)
+    rows = []
+    with path.open("wb") as file:
+        for entry in map(arrays.packed, range(count)):
+            stream = deflate(entry.content)
             rows.append(index_row(entry, file.tell(), len(stream)))
             file.write(stream)
     return rows
