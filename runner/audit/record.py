@@ -107,8 +107,13 @@ def checksum(content: Any) -> str:
 
 def file_checksum(path: Path) -> str:
     """Line ends do not count in text, as version control and transfers may convert them."""
-    is_text = path.suffix in (".json", ".jsonl", ".yaml")
-    return checksum(path.read_bytes().replace(b"\r\n", b"\n") if is_text else _mapped(path))
+    if path.suffix in (".json", ".jsonl", ".yaml"):
+        return checksum(path.read_bytes().replace(b"\r\n", b"\n"))
+    crc = 0
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 18):
+            crc = isal_zlib.crc32(chunk, crc)
+    return f"{crc:08x}"
 
 
 def is_intact(path: Path, manifest: Record) -> bool:
