@@ -97,8 +97,8 @@ tests:
     fires: [find-non-enhancing-core, label-core]
     flags: [non-enhancing-core]
 
-  - name: in a small tumor, the same nodule is the core
-    given: {tumor.volume: 25, (rim and clear).volume: 1}
+  - name: in a small tumor, even a faint nodule is the core
+    given: {tumor.volume: 25, (rim and clear).volume: 0.3, rim.volume: 1}
     does_not_fire: [find-non-enhancing-core]
 
   - name: without contrast, the tumor is not subdivided

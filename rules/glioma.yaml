@@ -329,8 +329,10 @@ stages:
           - label: {voxels: tumor, as: edema}
       - id: find-non-enhancing-core
         because: In a tumor that hardly enhances, the core is the middle that is darkest on T1 and brightest on T2.
-        # A small glioblastoma may show only a nodule, so under 70 mL the share is lowered.
-        when: has(t1c) and (rim and clear).volume < enhancing_type_share * tumor.volume * min(tumor.volume / 70, 1)
+        # A small glioblastoma may show only a faint nodule, so under 70 mL all of the rim counts, and less is enough.
+        when: >-
+          has(t1c) and (rim and clear).volume < enhancing_type_share * tumor.volume
+          and (tumor.volume > 70 or rim.volume < enhancing_type_share * tumor.volume * tumor.volume / 70)
         then:
           - compute:
               looseness: smooth(0.5 * first(t2_z, 0) - first(t1_z, t1c_z), 2, tumor)
