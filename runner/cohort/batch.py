@@ -7,12 +7,14 @@ release, so a kill at any moment leaves nothing that could be wrong.
 import json
 import os
 import shutil
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from tumorules.kb.errors import InputError
 from tumorules.kb.memory import Record
@@ -31,6 +33,7 @@ from tumorules.runner.packs import load_pack
 from tumorules.runner.segment import segment
 
 FILES = ("batch.json", "cohort.csv", "index.html")
+LOCK = ".tumorules-lock"
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,28 @@ class Finding:
 
 
 def run_batch(cohort: Cohort, pack: Pack, plan: Plan, workers: Workers) -> list[Finding]:
+    check_destination(plan.out, force=True, names=FILES, layout=FILES)
+    with _alone_in(plan.out):
+        return _run(cohort, pack, plan, workers)
+
+
+@contextmanager
+def _alone_in(out: Path) -> Iterator[None]:
+    """A second batch would take the first one's half-written runs for leftovers. The lock ends with its process."""
+    out.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(out / LOCK, blocking=False)
+    try:
+        with suppress(NotImplementedError):  # some cluster file systems have no locks
+            lock.acquire()
+    except Timeout:
+        raise InputError(f"Another batch is at work in {out}. Wait for it to end, or choose another folder.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _run(cohort: Cohort, pack: Pack, plan: Plan, workers: Workers) -> list[Finding]:
     claim = _claim(cohort, plan.out, force=plan.force)
     ours = set(claim["cases"])
     findings = {
@@ -92,7 +117,6 @@ def run_batch(cohort: Cohort, pack: Pack, plan: Plan, workers: Workers) -> list[
 
 def _claim(cohort: Cohort, out: Path, *, force: bool) -> Record:
     """Note in `out` which cases' folders are this batch's to replace. The last table goes, as it may become wrong."""
-    check_destination(out, force=True, names=FILES, layout=FILES)
     earlier = json.loads((out / FILES[0]).read_bytes()) if earlier_files(out, FILES) else {}
     source = Path(os.path.relpath(cohort.path.resolve(), out.resolve())).as_posix()
     if is_run(out) or (earlier.get("cohort", source) != source and not force):
@@ -104,7 +128,6 @@ def _claim(cohort: Cohort, out: Path, *, force: bool) -> Record:
         _remove_leftovers(out)
         for name in FILES[1:]:
             (out / name).unlink(missing_ok=True)
-    out.mkdir(parents=True, exist_ok=True)
     partial_file = out / f"{STAGING_PREFIX}{FILES[0]}"
     partial_file.write_text(json.dumps({"tumorules_files": FILES, **claim}))
     partial_file.replace(out / FILES[0])

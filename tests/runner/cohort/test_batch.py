@@ -1,5 +1,7 @@
 import pytest
+from filelock import FileLock
 
+from tumorules.runner.cohort.batch import LOCK
 from tumorules.runner.output.destination import STAGING_PREFIX
 
 pytestmark = pytest.mark.usefixtures("inline")
@@ -39,6 +41,16 @@ def test_does_only_what_changed(make_case, batch, tmp_path):
     make_case("a", side=7), (tmp_path / "cohort/b/t1c.nii.gz").unlink(), make_case("d")
     assert "3 segmented, 1 up to date" in batch()[1]
     assert "4 segmented" in batch("--set", "level=170")[1]
+
+
+def test_leaves_a_batch_that_is_at_work_alone(make_case, batch, tmp_path):
+    make_case("a")
+    half_written = tmp_path / "out" / f"{STAGING_PREFIX}1"
+    half_written.mkdir(parents=True)
+    with FileLock(tmp_path / "out" / LOCK):
+        status, printed = batch()
+    assert status == 2 and "Another batch" in printed and half_written.is_dir()
+    assert batch()[0] == 0
 
 
 def test_mends_what_a_kill_left(make_case, batch, tmp_path):
