@@ -60,8 +60,13 @@ tests:
     fires: [use-stripped-image]
 
   - name: a given mask is used
-    given: {is_image: true, given_mask.area: 14000}
+    given: {is_image: true, given_mask.area: 14000, "(given_mask and signal and not grow(head, 5)).area": 0}
     fires: [use-given-mask-2d]
+    does_not_fire: [refuse-mask-beyond-head]
+
+  - name: a mask of the whole picture is refused
+    given: {is_image: true, given_mask.area: 60000, "(given_mask and signal and not grow(head, 5)).area": 90}
+    fires: [refuse-mask-beyond-head]
 
   - name: an image without even tissue is refused
     given: {is_image: true, even.area: 0, brain.voxel_count: 0}

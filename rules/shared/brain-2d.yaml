@@ -132,6 +132,12 @@ stages:
         then:
           - define: {brain: given_mask}
 
+      - id: refuse-mask-beyond-head
+        because: The run folder stores all that the mask covers, and beside the head that may be a burned-in name.
+        when: given_mask.area > 0 and (given_mask and signal and not grow(head, 5)).area > 10
+        then:
+          - refuse: {says: "--mask reaches beyond the head. Give a mask of the brain alone, or leave it out."}
+
       - id: refuse-image-without-brain
         because: Finding no tumor would mislead if no brain was found. Noise has neither dark air nor dark bone.
         when: brain.voxel_count < 400 or everywhere.blurred.percentile(3) > 0.6 * flesh

@@ -44,7 +44,11 @@ tests:
   - name: the user's mask is the brain
     given: {given_mask.volume: 1400, brain.area: 16000, brain.volume: 1400}
     fires: [use-given-mask]
-    does_not_fire: [use-stripped-input, use-skull-removal, refuse-without-brain, doubt-brain-volume]
+    does_not_fire: [use-stripped-input, use-skull-removal, refuse-without-brain, refuse-mask-of-head, doubt-brain-volume]
+
+  - name: a mask of the whole head is refused
+    given: {given_mask.volume: 3600, brain.area: 26000, brain.volume: 3500}
+    fires: [refuse-mask-of-head]
 
   - name: stripped input is the brain, and a small one is flagged
     given: {given_mask.volume: 0, has_skull: false, brain.area: 15000, brain.volume: 500}

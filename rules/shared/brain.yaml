@@ -210,6 +210,12 @@ stages:
                 No brain was found: nothing that all sequences cover has the size of one. Check that the files show a
                 head in enough slices, that their voxel sizes are in mm, and that any --mask covers the whole brain.
 
+      - id: refuse-mask-of-head
+        because: No brain is this large. The run folder stores all that the mask covers, which would show the face.
+        when: given_mask.volume > 0 and brain.volume > 2500
+        then:
+          - refuse: {says: "--mask covers far more than a brain. Give a mask of the brain alone, or leave it out."}
+
       - id: doubt-brain-volume
         because: An adult's brain with its fluid has 1,000 to 1,900 mL.
         when: brain.volume < 800 or brain.volume > 2100
