@@ -54,6 +54,7 @@ class _Pass:
         self.progress = {rule: _Progress() for rule in stage.agenda}
         self.firings: list[tuple[int, Record]] = []
         self.clock = 0
+        self.budget = scope.memory.budget
 
     def run(self) -> list[Record]:
         pending = list(range(len(self.stage.agenda)))
@@ -70,7 +71,9 @@ class _Pass:
             for woken in {p for key in changed for p in self.stage.watchers.get(key, ())} - waiting:
                 waiting.add(woken)
                 heapq.heappush(pending, woken)
-        events = self.firings + [miss for progress in self.progress.values() for miss in _nearest(progress)]
+        misses = [miss for progress in self.progress.values() for miss in _nearest(progress)]
+        self.budget.spend("decisions", len(misses))
+        events = self.firings + misses
         return [record for _, record in sorted(events, key=lambda event: event[0])]
 
     def turn(self, rule: Rule) -> None:
@@ -85,7 +88,7 @@ class _Pass:
         progress.rounds += bool(chosen)
         if progress.rounds > limits.ROUNDS:
             raise LimitError(f"It keeps making facts that it matches, past the limit of {limits.ROUNDS} rounds.")
-        for match, ranking in chosen:
+        for match, ranking in self.budget.each(chosen):
             is_stale = not self.scope.memory.changed.isdisjoint(rule.watches)
             if not is_stale or self.unblocked(rule, [match]):
                 self.fire(rule, match, ranking)
@@ -113,7 +116,7 @@ class _Pass:
         if not all(pools):
             self.miss_for_want_of_facts(rule, pools)
         taken = fired.union(matches)
-        for match in islice(product(*pools), MISSES_EXAMINED):
+        for match in self.budget.each(list(islice(product(*pools), MISSES_EXAMINED))):
             if match not in taken and len(set(match)) == len(match):
                 self.miss_on_tests(rule, match, rule.tests)
         return self.unblocked(rule, [match for match in matches if match not in fired])
@@ -139,7 +142,7 @@ class _Pass:
     def rank(self, rule: Rule, matches: list[Match], quota: int) -> list[tuple[Match, Record | None]]:
         assert rule.pick is not None
         key, sign = rule.pick.key, -1 if rule.pick.highest else 1
-        scored = [(key.evaluate(self.bind(rule, match)), match) for match in matches]
+        scored = [(key.evaluate(self.bind(rule, match)), match) for match in self.budget.each(matches)]
         scored.sort(key=lambda pair: (1, 0) if is_missing(pair[0]) else (0, sign * pair[0]))
         chosen: list[tuple[Match, Record | None]] = []
         for index, (value, match) in enumerate(scored[: quota + MISSES_KEPT]):
@@ -161,6 +164,7 @@ class _Pass:
             return
         if len(self.firings) >= limits.FIRINGS:
             raise LimitError(f"Its stage is over the limit of {limits.FIRINGS:,} firings.")
+        self.budget.spend("decisions")
         progress.fired.add(match)
         progress.misses.pop(match, None)
         progress.misses.pop((), None)

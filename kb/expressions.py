@@ -314,7 +314,8 @@ class Aggregate(Node):
         identity = self.identity(scope)
         if identity not in scope.memory.measures:
             value, *conditions = self.children
-            scopes = (scope.bind({**scope.facts, self.variable: f}) for f in scope.memory.facts.get(self.kind, ()))
+            facts = scope.memory.budget.each(scope.memory.facts.get(self.kind, ()))
+            scopes = (scope.bind({**scope.facts, self.variable: fact}) for fact in facts)
             kept = (inner for inner in scopes if all(test.evaluate(inner) >= 0.5 for test in conditions))
             values = [1.0 if self.name == "count" else value.evaluate(inner) for inner in kept]
             scope.memory.measures[identity] = float(AGGREGATES[self.name]([v for v in values if not is_missing(v)]))

@@ -8,7 +8,8 @@ from math import isfinite, nan
 from typing import TYPE_CHECKING, Any, Protocol
 
 from tumorules.kb import limits
-from tumorules.kb.errors import InputError
+from tumorules.kb.budget import Budget
+from tumorules.kb.budget import LimitError as LimitError
 from tumorules.kb.vocabulary import Function, Type
 
 if TYPE_CHECKING:
@@ -24,10 +25,6 @@ def plain(value: Any) -> Any:
     if isinstance(value, float):
         return float(f"{value:.6g}") if isfinite(value) else None
     return value
-
-
-class LimitError(InputError):
-    """A rule asked for too much. The engine adds which rule."""
 
 
 @dataclass(eq=False)
@@ -73,7 +70,10 @@ class Memory:
     Changes are tracked by key: the name of a map, layer or value, ".name" for an attribute, and "*kind" for facts.
     """
 
-    def __init__(self, facts: Iterable[Fact] = (), values: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, facts: Iterable[Fact] = (), values: Mapping[str, Any] | None = None, budget: Budget | None = None
+    ) -> None:
+        self.budget = budget or Budget.for_exam()
         self.facts: dict[str, list[Fact]] = {}
         for fact in facts:
             self.facts.setdefault(fact.kind, []).append(fact)

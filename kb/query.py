@@ -36,7 +36,7 @@ class Query:
             inner = scope.bind(binding)
             for guard in guards:
                 kept = []
-                for binding[pattern.variable] in facts:
+                for binding[pattern.variable] in scope.memory.budget.each(facts):
                     if guard.evaluate(inner) >= cut:
                         kept.append(binding[pattern.variable])
                 facts = kept
@@ -47,12 +47,13 @@ class Query:
         """The tuples of different facts from `pools` that pass, in fact order."""
         if not all(pools):
             return []
+        budget = scope.memory.budget
         scopes = [[scope.bind({p.variable: f}) for f in pool] for p, pool in zip(self.patterns, pools, strict=True)]
 
         def column(pattern: int, node: Node) -> list[object]:
             if not node.variables:
                 return [node.evaluate(scope)] * len(pools[pattern])
-            return [node.evaluate(inner) for inner in scopes[pattern]]
+            return [node.evaluate(inner) for inner in budget.each(scopes[pattern])]
 
         tests = [Test(a, column(a, left), symbol, b, column(b, right)) for a, left, symbol, b, right in self.joins]
         for pattern, node in self.alone:
@@ -63,8 +64,8 @@ class Query:
                 tests.append(Test(pattern, column(pattern, node), ">=", pattern, [cut] * len(pools[pattern])))
         ranges = [range(len(pool)) for pool in pools]
         is_trivial = not tests and prod(map(len, pools)) <= limits.JOIN_COMBINATIONS
-        indices = product(*ranges) if is_trivial else find_matches(ranges, tests)
-        found = (tuple([pool[index] for pool, index in zip(pools, row, strict=True)]) for row in indices)
+        indices = list(product(*ranges)) if is_trivial else find_matches(ranges, tests)
+        found = (tuple([pool[index] for pool, index in zip(pools, row, strict=True)]) for row in budget.each(indices))
         return [
             match
             for match in found

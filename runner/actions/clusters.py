@@ -11,8 +11,10 @@ from tumorules.kb.memory import LimitError, Record, plain
 from tumorules.runner.imaging.patch import Map, Mask, Patch, whole
 from tumorules.runner.run.scene import ImageScene
 from tumorules.runner.vocabulary.actions import MOST_CLUSTERS
+from tumorules.runner.vocabulary.arguments import OPERATION_PASSES
 
 PROTOTYPE_SAMPLE = 3_000  # voxels of a class that its prototypes are first fitted to
+SOM_ITERATIONS = 100  # of FCM, that take about as long as a SOM
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ def cluster(
 
     seeds = _seeds(cloud, classes, start)
     centers, labels = _fit(cloud, seeds, effect, **options)
+    fitting = min(part.count, options["sample"]) * effect.get("iterations", SOM_ITERATIONS)
+    scene.charge(len(centers) * (len(features) * fitting + OPERATION_PASSES * part.data.size))
     effects = [effect]
     if wanted or len(labels) < part.count:
         partition = assign(cloud.rows.T, centers, fuzzifier=options["fuzzifier"], memberships=bool(wanted))

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from tumorules.kb.memory import LimitError
 from tumorules.runner.imaging.patch import Box, Map, Mask, Patch, Spacing, origin_of, whole, widened
 from tumorules.runner.imaging.sweeps import sweep
 
 FAR = 1000.0  # mm, the distance to nothing
+CLOSE_VOXELS = 1_000  # closing needs that much room past the array
 SLACK = 1.001  # a spacing stored as 1.0000001 still counts as 1 mm
 
 
@@ -59,6 +61,8 @@ def closed(mask: Mask, mm: float, *, spacing: Spacing) -> Mask:
         return mask
     # Room past the array, or the grown mask would stick to its border.
     room = [reach + (length > 1) for reach, length in zip(_reach(mm, spacing, mask.shape), mask.shape, strict=True)]
+    if max(room) > CLOSE_VOXELS:
+        raise LimitError(f"Closing by {mm:g} mm reaches past the limit of {CLOSE_VOXELS:,} voxels.")
     box = widened(part.box, room)
     return _placed(~_near(~_near(part.cut(box), mm, spacing), mm, spacing), box, mask)
 

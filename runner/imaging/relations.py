@@ -1,11 +1,15 @@
 """Where a voxel set lies among others. Each measure gets a tight patch with at least one voxel."""
 
+from collections.abc import Callable
 from math import nan
 
 import numpy as np
 
 from tumorules.runner.imaging import morphology
-from tumorules.runner.imaging.patch import Mask, Patch, Spacing, enclosing, widened
+from tumorules.runner.imaging.patch import Mask, Patch, Spacing, enclosing, origin_of, whole, widened
+from tumorules.runner.vocabulary.arguments import SLOW_PASSES
+
+FIRST_LOOK_MM = 4.0
 
 
 def overlap(subject: Patch, other: Mask) -> float:
@@ -21,12 +25,19 @@ def contact(subject: Patch, other: Mask, mm: float | None = None, *, spacing: Sp
     return int(np.count_nonzero(shell & other[box])) / int(np.count_nonzero(shell)) if shell.any() else nan
 
 
-def distance_to(subject: Patch, other: Mask, *, spacing: Spacing) -> float:
-    target = Patch.tight(other)
-    if not target.data.size:
-        return nan
-    box = enclosing([subject.box, target.box])
-    return float(morphology.distance(other[box], spacing=spacing)[subject.cut(box)].min())
+def distance_to(subject: Patch, other: Mask, *, spacing: Spacing, charge: Callable[[float], None]) -> float:
+    """Looks ever farther around the subject, so that the cost follows the distance and not the size of `other`."""
+    mm = FIRST_LOOK_MM
+    while True:
+        box = widened(subject.box, [int(mm / step) + 1 for step in spacing], other.shape)
+        near, found = Patch.tight(other[box], origin_of(box)), nan
+        if near.data.size:
+            both = enclosing([subject.box, near.box])
+            charge(SLOW_PASSES["distance"] * other[both].size)
+            found = float(morphology.distance(other[both], spacing=spacing)[subject.cut(both)].min())
+        if found <= mm or box == whole(other):
+            return found
+        mm = found if found > mm else 2 * mm
 
 
 def center(subject: Patch, axis: int) -> float:

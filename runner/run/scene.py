@@ -16,19 +16,21 @@ from tumorules.kb.memory import Fact, Memory, Record, Scope, plain
 from tumorules.kb.pack import Given, Pack, Step, map_leaves
 from tumorules.kb.steps import LABELED
 from tumorules.kb.vocabulary import Function, Type
-from tumorules.runner.imaging.patch import Box, Map, Mask, Patch, origin_of, shape_of
+from tumorules.runner.imaging.patch import Box, Map, Mask, Patch, origin_of, shape_of, widened
 from tumorules.runner.run.state import State
 from tumorules.runner.run.store import LABEL_PREFIX
+from tumorules.runner.vocabulary.arguments import OPERATION_PASSES, SLOW_PASSES
 
 SAMPLE_VOXELS = 12_000_000  # kept for further measures of the same sets, were each as large as the scene
+LENGTHS = ("mm", "up_to")  # the arguments that say how far a word reaches
 
 
 @cache
 def _implementation(path: str) -> tuple[Callable[..., Any], tuple[str, ...]]:
-    """A word's function, and which of `spacing` and `shape` it asks for."""
+    """A word's function, and which of `spacing`, `shape` and `charge` it asks for."""
     function = pkgutil.resolve_name(path)
     asked = inspect.signature(function).parameters if inspect.isfunction(function) else ()
-    return function, tuple(name for name in ("spacing", "shape") if name in asked)
+    return function, tuple(name for name in ("spacing", "shape", "charge") if name in asked)
 
 
 def _comparison(node: Any, left: Any, right: Any) -> Record:
@@ -46,14 +48,22 @@ class ImageScene:
         self.written: dict[str, NDArray[Any]] = {}
         facts = state.facts.get(z, []) if z is not None else [f for group in state.facts.values() for f in group]
         sizes = {"pixel": (self.spacing[1] + self.spacing[2]) / 2, "slice_thickness": self.spacing[0]}
-        self.memory = Memory(facts, state.values[None] | state.values.get(z, {}) | sizes)
+        self.memory = Memory(facts, state.values[None] | state.values.get(z, {}) | sizes, state.log.budget)
         self._cut: dict[str, NDArray[Any]] = {}
         self._samples: dict[tuple[Any, ...], Any] = {}
 
     def has(self, name: str) -> bool:
         return name in self.written or name in self.state.arrays
 
+    def charge(self, work: float) -> None:
+        self.memory.budget.spend("work", work)
+
     def voxels(self, name: str) -> NDArray[Any]:
+        array = self._voxels(name)
+        self.charge(array.nbytes)
+        return array
+
+    def _voxels(self, name: str) -> NDArray[Any]:
         if name in self.written:
             return self.written[name]
         if name == LABELED:
@@ -69,11 +79,14 @@ class ImageScene:
 
     def voxels_of(self, fact: Fact) -> Mask:
         mask: Mask = fact.payload.cut(self.box)
+        self.charge(mask.nbytes)
         return mask
 
     def call(self, function: Function, arguments: list[Any]) -> Any:
         if not function.elementwise:
             arguments = self._as_arrays(function, arguments)
+            stays_near = function.returns is Type.MASK and function.arguments[0].type is Type.MASK
+            self._charge_for(function, arguments, Patch.tight(arguments[0]).box if stays_near else None)
         result = self._apply(function.implementation, *arguments)
         return result.astype(np.float32, copy=False) if function.returns is Type.MAP and np.ndim(result) else result
 
@@ -103,7 +116,16 @@ class ImageScene:
             if node.function.needs_order:
                 first = self._remembered((*key, "sorted"), lambda: np.sort(values))
         arguments = self._as_arrays(node.function, node.arguments(scope))
+        self._charge_for(node.function, arguments, subject.box)
         return float(self._apply(node.function.implementation, first, *arguments))
+
+    def _charge_for(self, function: Function, arguments: list[Any], near: Box | None) -> None:
+        """A word works on the whole scene or `near` a box, and once more for each voxel that it reaches across."""
+        pairs = zip(function.arguments, arguments, strict=False)
+        mm = max((value for declared, value in pairs if declared.name in LENGTHS and value > 0), default=0)
+        reach = [int(min(mm / step, length - 1)) for step, length in zip(self.spacing, self.shape, strict=True)]
+        voxels = prod(self.shape if near is None else shape_of(widened(near, reach, self.shape)))
+        self.charge(voxels * (SLOW_PASSES.get(function.name, OPERATION_PASSES) + 2 * sum(reach)))
 
     def _subject(self, node: x.Node, scope: Scope) -> Patch:
         if isinstance(node, x.FactVoxels):
@@ -171,6 +193,7 @@ class ImageScene:
     def set_map(self, name: str, values: Map) -> Record:
         if not np.isfinite(values.min() + values.max()):
             values = np.nan_to_num(values, posinf=0, neginf=0)
+        self.charge(OPERATION_PASSES * values.size)
         self.written[name] = values = np.ascontiguousarray(values, np.float32)
         return {"effect": "map", "map": name, "array": self.state.log.add(Patch(self.origin, values))}
 

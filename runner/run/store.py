@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tumorules.kb.budget import Budget
 from tumorules.runner.imaging.patch import Patch
 
 LABEL_PREFIX = "label."  # each label of the segmentation is a layer under such a name
@@ -57,9 +58,11 @@ class ArrayLog:
     """Without `record`, as when only a score is wanted, it numbers arrays but keeps only the effects' masks."""
 
     record: bool
+    budget: Budget = field(default_factory=Budget.for_exam)
     entries: list[Packed | None] = field(default_factory=list)
 
     def add(self, patch: Patch, *, always: bool = False) -> int:
+        self.budget.spend("stored", patch.data.size * (1 / 8 if patch.data.dtype == bool else 2))
         self.entries.append(Packed.of(patch) if self.record or always else None)
         return len(self.entries) - 1
 
@@ -70,4 +73,4 @@ class ArrayLog:
         return entry.unpack()
 
     def copy(self) -> "ArrayLog":
-        return ArrayLog(self.record, list(self.entries))
+        return ArrayLog(self.record, self.budget.copy(), list(self.entries))

@@ -10,3 +10,7 @@ VOXELS = Argument("voxels", Type.MASK)
 OTHER = Argument("other", Type.MASK)
 ABOUT = Argument("about", Type.MASK)
 MM = Argument("mm", Type.NUMBER, 0, LONGEST_MM)
+
+# What a word costs, in passes over the voxels that it works on. One that reaches some mm costs more for each voxel.
+OPERATION_PASSES = 40
+SLOW_PASSES = {"distance": 200, "depth": 200, "thickness": 200, "flood": 300, "outline": 400, "median_filter": 4000}

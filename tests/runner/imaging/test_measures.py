@@ -3,6 +3,9 @@
 import numpy as np
 import pytest
 
+from tumorules.runner.imaging.patch import Patch
+from tumorules.runner.imaging.relations import distance_to
+
 SPACING = (1, 1, 2)
 X, Y, Z = (axis * step for axis, step in zip(np.indices((81, 61, 31)), SPACING, strict=True))
 BALL = (X - 60) ** 2 + (Y - 30) ** 2 + (Z - 30) ** 2 <= 12**2
@@ -47,3 +50,13 @@ stages:
 def test_measure(run_pack, text, expected, tolerance):
     run = run_pack(PACK.replace("TEXT", text), spacing=SPACING, flair=1 + BALL + 2 * BAR, t2=X)
     assert run.events[0]["effects"][-1]["value"] == pytest.approx(expected, abs=tolerance)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_looking_ever_farther_finds_the_nearest_voxel(seed):
+    points = np.random.default_rng(seed).integers(0, 40, (5, 3))
+    other = np.zeros((40, 40, 40), bool)
+    other[tuple(points[1:].T)] = True
+    subject = Patch(tuple(points[0].tolist()), np.ones((1, 1, 1), bool))
+    nearest = np.linalg.norm((points[1:] - points[0]) * SPACING, axis=1).min()
+    assert distance_to(subject, other, spacing=SPACING, charge=lambda _: None) == pytest.approx(nearest)
