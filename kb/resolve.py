@@ -130,8 +130,11 @@ class _Resolver:
             pack = Resolved(Entry(spec, spot), files=self.files)
         pack.head.spec = pack.head.spec.model_copy(update={"name": spec.name or path.stem})
         seen: dict[str, Spot] = {}
+        closing = next((name for name, inherited in pack.stages.items() if inherited.spec.last), None)
         for index, stage in enumerate(spec.stages):
             at = spot / "stages" / index
+            if closing and not (stage.before or stage.after or stage.name in pack.stages):
+                stage = stage.model_copy(update={"before": closing})
             if stage.include:
                 self.include(pack, self.follow(stage.include, path, "shared", at / "include"), stage, at)
             else:
@@ -200,6 +203,7 @@ class _Resolver:
         self.once(f"stage '{name}'", spot, seen)
         if name in pack.stages:
             pack.stages[name].override(spec, spot)
+            pack.stages = self.move(pack.stages, name, spec, spot)
         else:
             pack.stages = self.insert(pack.stages, {name: Entry(spec, spot)}, spec, spot)
             pack.rules[name] = {}
@@ -210,6 +214,7 @@ class _Resolver:
             if rule.id in pack.rules[name]:
                 pack.rules[name][rule.id].override(rule, at)
                 pack.rules[name][rule.id].key_spots["id"] = at / "id"
+                pack.rules[name] = self.move(pack.rules[name], rule.id, rule, at)
             else:
                 pack.rules[name] = self.insert(pack.rules[name], {rule.id: Entry(rule, at)}, rule, at)
 
@@ -217,6 +222,9 @@ class _Resolver:
         if seen.setdefault(what, spot) is not spot:
             self.problems.append(spot.problem(f"The {what} is already on line {seen[what].place.line}.", "Rename one."))
         return seen[what] is spot
+
+    def move(self, old: dict[str, Any], key: str, placed: schema.Placed, spot: Spot) -> dict[str, Any]:
+        return self.insert(old, {key: old.pop(key)}, placed, spot) if placed.before or placed.after else old
 
     def insert(self, old: dict[str, Any], new: dict[str, Any], placed: schema.Placed, spot: Spot) -> dict[str, Any]:
         anchor = placed.before or placed.after

@@ -120,8 +120,8 @@ class Pick(Strict):
 
 
 class Placed(Strict):
-    before: Id | None = Field(None, description="Insert this before an inherited one.")
-    after: Id | None = Field(None, description="Insert this after an inherited one.")
+    before: Id | None = Field(None, description="Put this before an inherited one.")
+    after: Id | None = Field(None, description="Put this after an inherited one.")
 
 
 class Rule(Placed):
@@ -146,6 +146,7 @@ class Stage(Placed):
     scope: Literal["volume", "slice"] = "volume"
     when: Expression | None = Field(None, description="The stage, or a slice of it, is skipped unless this holds.")
     within: Expression | None = Field(None, description="The stage sees only the box around these voxels.")
+    last: bool = Field(False, description="Whether the stages that an extending pack adds go before it by default.")
     rules: list[Rule] = Field([], description="In the order in which they are tried.")
 
     @model_validator(mode="after")

@@ -4,6 +4,7 @@ title: Honors --exclude. Each pack adds a rule to this stage that gives --includ
 stages:
   - name: corrections
     doc: The user's corrections to this one case have the last word.
+    last: true
     rules:
       - id: honor-exclude
         because: The user marked these voxels as not tumor.
