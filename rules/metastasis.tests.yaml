@@ -54,3 +54,11 @@ tests:
   - name: nothing is included without a mask
     given: {given_include.volume: 0}
     does_not_fire: [honor-include]
+
+  - name: a 2D image is refused
+    given: {is_image: true}
+    fires: [refuse-image]
+
+  - name: a volume is not
+    given: {is_image: false}
+    does_not_fire: [refuse-image]

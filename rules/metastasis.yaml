@@ -30,6 +30,11 @@ stages:
 
   - name: lesions
     rules:
+      - id: refuse-image
+        because: A vessel cut by one plane looks like a small lesion, and volumes mean nothing there.
+        when: is_image
+        then: [{refuse: {says: "The pack 'metastasis' needs a volume. For a 2D image, use --pack image."}}]
+
       - id: reject-vessel
         because: A vessel goes on beyond the lump, or its flowing blood is dark on FLAIR. Edema speaks against one.
         when:
