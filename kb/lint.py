@@ -33,9 +33,15 @@ class _Made:
 
 
 def lint(pack: Pack, vocabulary: Vocabulary) -> list[Problem]:
-    problems = list(_unused(pack))
+    return sorted({*_unused(pack), *faults(pack, vocabulary)})
+
+
+def faults(pack: Pack, vocabulary: Vocabulary) -> list[Problem]:
+    """The findings that can change a result."""
+    problems: list[Problem] = []
     made = _Made(set(vocabulary.builtins))
     of_exam = set(vocabulary.builtins)  # values that a volume stage can see
+    in_slices = _Made()  # a slice stage sees no fact of the volume
     for stage in pack.stages:
         earlier = set(made.keys)
         for node in (*stage.gates, *([stage.within] if stage.within else [])):
@@ -45,6 +51,10 @@ def lint(pack: Pack, vocabulary: Vocabulary) -> list[Problem]:
             made.add(rule, vocabulary)
         if stage.scope == "volume":
             of_exam |= {key for rule in stage.rules for step in rule.steps for key in step.writes}
+        else:
+            for rule in stage.rules:
+                in_slices.add(rule, vocabulary)
+            problems += _facts_of_volume(stage, made, in_slices)
         problems += _in_stage(stage, pack, made, earlier, of_exam)
     return sorted(set(problems))
 
@@ -70,6 +80,17 @@ def _in_stage(stage: Stage, pack: Pack, made: _Made, earlier: set[str], of_exam:
             if stage.scope == "volume" and isinstance(part, x.Value) and part.name in made.keys - of_exam:
                 message = f"'{part.name}' is only set for single slices, and this stage runs on the volume."
                 yield Problem(rule.place, message, "Give the stage 'scope: slice', or set the value in a volume stage.")
+
+
+def _facts_of_volume(stage: Stage, made: _Made, in_slices: _Made) -> Iterator[Problem]:
+    """Patterns of a slice stage that ask for a kind or a source of facts that only volume stages make."""
+    for rule in stage.rules:
+        sides = (test.children for test in rule.tests if isinstance(test, x.Comparison) and test.symbol == "==")
+        sources = {(".source", b.value) for a, b in sides if a.reads == {".source"} and isinstance(b, x.Constant)}
+        kinds = {f"*{pattern.kind}" for pattern in rule.patterns}
+        if kinds & (made.keys - in_slices.keys) or sources & (made.words - in_slices.words):
+            message = f"The rule '{rule.id}' can never fire: a slice stage does not see the facts of a volume stage."
+            yield Problem(rule.condition_place, message, "Give both stages one scope, or pass the voxels in a layer.")
 
 
 def _unwritten(node: x.Node, written: set[str], place: Place) -> Iterator[Problem]:

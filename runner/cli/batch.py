@@ -7,6 +7,7 @@ import typer
 
 from tumorules.runner.cli import cohort_options as shared
 from tumorules.runner.cli import options
+from tumorules.runner.cli.rules import warn_of_faults
 from tumorules.runner.cli.terminal import say
 
 
@@ -32,6 +33,7 @@ def batch(
     cohort, params = find_cohort(cohort_path), options.parse_settings(settings)
     pack = load_pack(pack_name or default_pack(cohort), params)
     require_labels(pack)
+    warn_of_faults(pack)
     pack_file = pack.resolved.files[0].absolute()
     plan = Plan(out.absolute(), pack_file, tuple(params.items()), pack.sha256, trust_inputs, force)
     for note in cohort.notes:

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +10,9 @@ from tumorules.runner.cli import options
 from tumorules.runner.cli.rules_diff import diff
 from tumorules.runner.cli.rules_tune import tune
 from tumorules.runner.cli.terminal import say
+
+if TYPE_CHECKING:
+    from tumorules.kb.pack import Pack
 
 rules = typer.Typer(help="List, write, check and test packs.", no_args_is_help=True, rich_markup_mode=None)
 Packs = Annotated[
@@ -74,6 +77,17 @@ def check(packs: Packs = None) -> None:
         say("\n".join(map(str, problems)) or f"{name}: {len(pack.rules)} rules, no problems.")
         status = max(status, bool(problems))
     raise typer.Exit(status)
+
+
+def warn_of_faults(pack: "Pack") -> None:
+    """A rule that can never fire would else pass for a finding of no tumor."""
+    from tumorules.kb.lint import faults
+    from tumorules.runner.packs import LIBRARY
+    from tumorules.runner.vocabulary.registry import vocabulary
+
+    if not LIBRARY.holds(pack.resolved.files[0]):
+        for problem in faults(pack, vocabulary()):
+            say(f"Warning: {problem}", err=True)
 
 
 @rules.command("test")

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from tumorules.runner.cli import options
+from tumorules.runner.cli.rules import warn_of_faults
 from tumorules.runner.cli.terminal import progress, say, table
 
 
@@ -26,15 +27,16 @@ def segment(
     trust_inputs: options.Trust = False,
 ) -> None:
     """Segment an exam, and write the labels, a summary, a trace and a report."""
+    from tumorules.runner.segment import choose_pack
     from tumorules.runner.segment import segment as run
 
     files: dict[str, Any] = {"t1": t1, "t1c": t1c, "t2": t2, "flair": flair, "pd": pd}
     files |= {"mask": mask, "include": include, "exclude": exclude}
-    params = options.parse_settings(settings)
+    files = {role: file for role, file in files.items() if file is not None}
+    chosen = choose_pack(pack, options.parse_settings(settings), input, files)
+    warn_of_faults(chosen)
     with progress() as show:
-        result = run(
-            input, out, pack=pack, params=params, force=force, trust_inputs=trust_inputs, progress=show, **files
-        )
+        result = run(input, out, pack=chosen, force=force, trust_inputs=trust_inputs, progress=show, **files)
     say(table([(role, each["name"], f"({each['reason']})") for role, each in result.summary["inputs"].items()]))
     say(f"\n{findings(result.summary)}\n\nWrote {out}. To audit it, open {out / 'report.html'}.")
 

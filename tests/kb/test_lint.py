@@ -56,3 +56,18 @@ def test_unused_params_switched_off_sources_and_slice_values(write_pack):
     assert "No rule uses the param 'least'" in found
     assert "there is no region yet" in found
     assert "'top' is only set for single slices" in found
+
+
+@pytest.mark.parametrize("pattern", ["cluster", 'region where source == "bright"'])
+def test_a_slice_stage_that_waits_for_facts_of_the_volume(write_pack, pattern):
+    text = PACK.replace("CONDITION", "volume > 1").replace(
+        "as: bright}}", "as: bright}}, {cluster: {voxels: signal, as: all, features: [flair]}}"
+    )
+    text += f"      - {{id: blind, because: Test., when: {{f: {pattern}}}, then: {{set: {{fact: f, seen: true}}}}}}\n"
+    assert "'blind' can never fire: a slice stage does not see" in findings(write_pack, text)
+
+
+def test_segment_warns_of_faults_before_it_reads_the_exam(write_pack, command, tmp_path):
+    pack = write_pack(PACK.replace("CONDITION", "volume > 3 and volume < 2"))
+    printed = command("segment", tmp_path / "none", "-o", tmp_path / "out", "--pack", pack)[1]
+    assert printed.startswith("Warning:") and "'judge' can never fire" in printed
