@@ -232,6 +232,8 @@ class Comparison(Node):
 
     def compare(self, left: Any, right: Any) -> Any:
         if self.type is Type.MASK:
+            if self.symbol == "!=" and (is_missing(left) or is_missing(right)):
+                return left == right  # false for every voxel
             return COMPARISONS[self.symbol](left, right)
         return left == left and right == right and COMPARISONS[self.symbol](left, right)
 

@@ -13,8 +13,9 @@ from tumorules.kb.engine import gate, run_stage
 from tumorules.kb.errors import Problem, suggest
 from tumorules.kb.memory import UNSET, Fact, Memory, Record, Scope
 from tumorules.kb.pack import Pack, Stage
-from tumorules.kb.schema import Names, Strict, Text, listed
+from tumorules.kb.schema import Names, Strict, Text, is_name, listed
 from tumorules.kb.source import Spot
+from tumorules.kb.steps import NO_LABEL
 from tumorules.kb.vocabulary import Type
 
 Words = Annotated[list[Text], BeforeValidator(listed)]
@@ -190,6 +191,9 @@ class _Trial:
             if not _same(found, expected):
                 yield f"{key} is {found}, not {expected}."
         noted = [effect for event in self.events for effect in event.get("effects", ()) if effect["effect"] == "noted"]
+        written = {key for rule in self.pack.rules.values() for step in rule.steps for key in step.writes}
+        labels = [NO_LABEL, *(label.name for label in self.pack.head.labels.values())]
+        self.known("layer or label", test.adds, [*labels, *filter(is_name, written)])
         for target, facts in test.adds.items():
             effects = (e for e in noted if e["target"] == target and e["action"] in ("add", "define", "label"))
             if (added := sorted({fact for effect in effects for fact in effect["facts"]})) != sorted(facts):

@@ -37,6 +37,8 @@ class Argument:
     def complaint(self, value: float) -> str | None:
         if self.low <= value <= self.high or (self.low, self.high) == (-inf, inf):
             return None
+        if value != value:
+            return f"'{self.name}' has no value, as after 0 / 0 or a statistic of no voxels. Give it one with first()."
         return f"'{self.name}' is {value:g}, and its limits are {self.low:g} to {self.high:g}."
 
 

@@ -111,3 +111,8 @@ def test_a_loop_is_stopped_by_name(events):
 def test_a_computed_length_is_bounded_too(events):
     with pytest.raises(PackError, match=r"'huge' was stopped.*limits are 0 to 100"):
         events("id: huge, then: {define: {big: 'grow(signal, signal.voxel_count * 1000)'}}")
+
+
+def test_no_voxel_differs_from_a_number_without_a_value(run_pack):
+    rule = "{id: a, because: Test., then: {label: {voxels: flair != (flair > 9).flair.mean, as: tumor}}}"
+    assert not run_pack(f"stages: [{{name: only, rules: [{rule}]}}]", flair=np.ones((3, 3, 3))).segmentation.any()

@@ -56,6 +56,7 @@ def test_passing_tests_report_coverage(write_pack):
         ("[mass]", "[rim]", "'tumor' got ['mass']"),
         ("[no-contrast]", "[]", "The flags are ['no-contrast']"),
         ("{accept: rim}", "{acept: rim}", "Did you mean 'accept'"),
+        ("adds: {tumor:", "adds: {tumr:", "Unknown layer or label 'tumr'"),
         ("0.7", "high", "Give a number"),
     ],
 )
