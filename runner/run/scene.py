@@ -22,6 +22,7 @@ from tumorules.runner.run.store import LABEL_PREFIX
 from tumorules.runner.vocabulary.arguments import OPERATION_PASSES, SLOW_PASSES
 
 SAMPLE_VOXELS = 12_000_000  # kept for further measures of the same sets, were each as large as the scene
+FINEST_MM = 0.5  # finer voxels cost no more each, so that a pack that runs on a picture runs on its enlargement
 LENGTHS = ("mm", "up_to")  # the arguments that say how far a word reaches
 
 
@@ -124,8 +125,9 @@ class ImageScene:
         pairs = zip(function.arguments, arguments, strict=False)
         mm = max((value for declared, value in pairs if declared.name in LENGTHS and value > 0), default=0)
         reach = [int(min(mm / step, length - 1)) for step, length in zip(self.spacing, self.shape, strict=True)]
+        across = sum(min(each, mm / FINEST_MM) for each in reach)
         voxels = prod(self.shape if near is None else shape_of(widened(near, reach, self.shape)))
-        self.charge(voxels * (SLOW_PASSES.get(function.name, OPERATION_PASSES) + 2 * sum(reach)))
+        self.charge(voxels * (SLOW_PASSES.get(function.name, OPERATION_PASSES) + 2 * across))
 
     def _subject(self, node: x.Node, scope: Scope) -> Patch:
         if isinstance(node, x.FactVoxels):

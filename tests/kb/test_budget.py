@@ -55,3 +55,9 @@ def test_a_loop_is_stopped_long_before_it_has_spent_the_limit():
 def test_a_loop_that_fits_runs_whole():
     budget = Budget({"trials": 1e9, "work": 1000}, {"trials": 0, "work": 0})
     assert [item for item in budget.each(range(995)) if not budget.spend("work")] == list(range(995))
+
+
+def test_a_finer_picture_costs_no_more_for_each_voxel(run_pack):
+    text = 'stages: [{name: a, rules: [{id: a, because: Test., then: {define: {wide: "grow(signal, 5)"}}}]}]'
+    coarse, fine = (run_pack(text, flair=np.ones((120, 120, 1)), spacing=(mm, mm, 1)) for mm in (0.5, 0.05))
+    assert fine.state.log.budget.spent["work"] == coarse.state.log.budget.spent["work"]
