@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from tumorules.kb.errors import InputError
 from tumorules.runner.audit.decisions import Narrator
 from tumorules.runner.audit.links import Links, sequences_of
-from tumorules.runner.audit.record import Record
+from tumorules.runner.audit.record import WITHHELD_LAYER, Record
 from tumorules.runner.audit.words import digits_apart, number
 
 VERDICTS = {
@@ -17,6 +18,7 @@ VERDICTS = {
     "stranded": "It has no label. It got as far as the layer {layer}, and no rule that fired carried it further.",
     "untouched": "It has no label. No rule that fired took it toward one.",
     "skipped": " The stage {stage} was then skipped on its slice.",
+    "withheld": " Its values are not stored, as it lies over 5 mm from the layer brain or the pack has no such layer.",
     "not_stored": "It has no label. It has no signal, or lies too far from the brain for the run to store it.",
 }
 
@@ -66,7 +68,14 @@ class _Walk:
     def holds(self, array: int) -> bool:
         return bool(self.narrator.record.arrays.at(array, self.voxel))
 
+    @cached_property
+    def is_withheld(self) -> bool:
+        array = self.narrator.record.manifest["inputs"].get(WITHHELD_LAYER)
+        return array is not None and self.holds(array)
+
     def value(self, version: int) -> float | None:
+        if self.is_withheld:
+            return None
         if version not in self.values:
             found = (self.narrator.record.arrays.at(array, self.voxel) for array in self.links.maps[version].arrays)
             self.values[version] = next((float(f"{value:.6g}") for value in found if value is not None), None)
@@ -89,7 +98,7 @@ class _Walk:
                     self.enter(event, [decision["says"]], decision["conditions"])["subject"] = link["subject"]
             elif event["stage"] not in blind:
                 self.meet(link, event)
-        return self.verdict() + self.remark_on_skips()
+        return self.verdict() + self.remark_on_skips() + VERDICTS["withheld"] * self.is_withheld
 
     def meet(self, link: Record, event: Record) -> None:
         moves = [move for move in link["moves"] if self.holds(move["array"])]

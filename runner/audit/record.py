@@ -20,6 +20,7 @@ from tumorules.runner.run.grid import Grid
 from tumorules.runner.run.store import LABEL_PREFIX
 
 FORMAT = 1
+WITHHELD_LAYER = "label-only"  # labeled voxels too far from the brain to store their values; no pack can use the name
 BRAIN_LAYER = "brain"
 AUDITED_FILES = ("summary.json", "trace.jsonl", "facts.jsonl", "arrays.bin")
 Record = dict[str, Any]

@@ -9,7 +9,7 @@ from typing import Any
 from tumorules.kb.source import dump_yaml
 from tumorules.runner.audit.arrays import Arrays, deflate, index_row
 from tumorules.runner.audit.page.report import report_of
-from tumorules.runner.audit.record import RunRecord, checksum, compact_json, file_checksum
+from tumorules.runner.audit.record import WITHHELD_LAYER, RunRecord, checksum, compact_json, file_checksum
 from tumorules.runner.output.colors import itksnap_table, slicer_table
 from tumorules.runner.output.destination import MANIFEST, staged
 from tumorules.runner.output.images import write_label_png, write_nifti
@@ -21,7 +21,8 @@ def write_run(run: Run, record: RunRecord, out: Path, *, force: bool = False) ->
     titles = {int(number): label["title"] for number, label in record.summary["labels"].items()}
     exam = run.exam
     with staged(out, force=force) as folder, ThreadPoolExecutor(1) as background:
-        rows = background.submit(_write_arrays, folder / "arrays.bin", record.arrays, len(run.state.log.entries))
+        count = len(run.state.log.entries) + (WITHHELD_LAYER in record.manifest["inputs"])
+        rows = background.submit(_write_arrays, folder / "arrays.bin", record.arrays, count)
         trails = {role: trail_to(source.path, out) for role, source in exam.sources.items() if source.path}
         texts = {
             "summary.json": json.dumps(record.summary, indent=2) + "\n",

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 
 from tumorules.runner.audit.arrays import HeldArrays
-from tumorules.runner.audit.record import BRAIN_LAYER, FORMAT, RunRecord
+from tumorules.runner.audit.record import BRAIN_LAYER, FORMAT, WITHHELD_LAYER, RunRecord
 from tumorules.runner.imaging.morphology import grow
 from tumorules.runner.imaging.patch import Mask, Patch, origin_of, shape_of
 from tumorules.runner.output.catalog import catalog
@@ -20,9 +20,13 @@ MARGIN_MM = 5.0
 def record_of(run: Run, *, whole_head: bool = False) -> RunRecord:
     """`run` must come from a session that records. A record with the `whole_head` must never be stored."""
     entries = [entry for entry in run.state.log.entries if entry is not None]
+    inputs = dict(run.state.inputs)
     if not whole_head and (shown := safe_to_show(run)) is not None:
         labeled = shown | (run.labels > 0)  # so that the recorded effects still rebuild the segmentation
         entries = [_clipped(entry, labeled if entry.dtype == "bits" else shown) for entry in entries]
+        if (withheld := Patch.tight(labeled > shown)).count:
+            inputs[WITHHELD_LAYER] = len(entries)
+            entries.append(Packed.of(withheld))
     boxes = [
         {"stage": stage, "origin": list(origin_of(box)), "shape": list(shape_of(box))}
         | ({} if z is None else {"slice": run.grid.file_index(0, z)})
@@ -34,7 +38,7 @@ def record_of(run: Run, *, whole_head: bool = False) -> RunRecord:
         "affine": run.exam.affine.tolist(),
         "is_image": run.exam.is_image,
         "trust_inputs": run.trust,
-        "inputs": run.state.inputs,
+        "inputs": inputs,
         "colors": {str(number): list(color_of(number)) for number in run.pack.head.labels},
         **catalog(run.pack),
         "boxes": boxes,

@@ -199,3 +199,12 @@ print(*sys.modules)"""
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "numpy" in modules
     assert not {"numba", "pydantic", "scipy", "nibabel", "PIL"} & set(modules)
+
+
+def test_values_that_are_not_stored_are_not_told_as_zero(write_pack, tmp_path):
+    rule = "{id: bright, because: Test., then: {label: {voxels: flair > 3, as: tumor}}}"
+    pack = write_pack(f"stages: [{{name: only, rules: [{rule}]}}]")
+    flair = nibabel.Nifti1Image(np.arange(1000, dtype=np.float32).reshape(10, 10, 10), np.eye(4))
+    tumorules.segment(out=tmp_path / "run", pack=pack, flair=flair)
+    told = str(tumorules.explain(tmp_path / "run", voxel=(1, 1, 1)))
+    assert "Its values are not" in told and "flair is above 3" in told and "flair 0" not in told

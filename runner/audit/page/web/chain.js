@@ -1,5 +1,6 @@
 // Follows a voxel along the recorded links. It must agree with chain.py, and a test checks that it does.
 
+const WITHHELD_LAYER = "label-only";
 const startsOf = (link) => link.tests.map((test) => test.layer ?? test.fact).filter(Boolean);
 const compares = (test) => test.op || test.parts;
 const isMisplaced = (link, entry) =>
@@ -26,7 +27,9 @@ class Walk {
     const sequences = [...run.maps.keys()].filter((version) => run.maps[version].is_sequence);
     const versions = new Set([...sequences, ...tests.map((test) => test.map)]);
     const read = async (version) => walk.values.set(version, (await run.picture(version))?.reading(...voxel) ?? NaN);
-    await Promise.all([...versions].map(read));
+    const isWithheld = walk.held.has(run.given[WITHHELD_LAYER]);
+    if (isWithheld) versions.forEach((version) => walk.values.set(version, NaN));
+    else await Promise.all([...versions].map(read));
     const isIn = (box) => new Volume(box, null).index(...voxel) >= 0;
     const verdict = walk.go(
       links,
@@ -34,7 +37,7 @@ class Walk {
     );
     const intensities = sequences.map((version) => [run.maps[version].name, walk.values.get(version)]);
     return {
-      verdict,
+      verdict: verdict + (isWithheld ? run.verdicts.withheld : ""),
       chain: walk.chain,
       intensities: intensities.filter(([, value]) => walk.inside.size && !isNaN(value)),
     };
