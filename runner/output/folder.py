@@ -6,12 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from tumorules.kb.errors import InputError
 from tumorules.kb.source import dump_yaml
 from tumorules.runner.audit.arrays import Arrays, deflate, index_row
 from tumorules.runner.audit.page.report import report_of
 from tumorules.runner.audit.record import WITHHELD_LAYER, RunRecord, checksum, compact_json, file_checksum
+from tumorules.runner.exams.exam import Exam
 from tumorules.runner.output.colors import itksnap_table, slicer_table
-from tumorules.runner.output.destination import MANIFEST, staged
+from tumorules.runner.output.destination import MANIFEST, earlier_files, staged
 from tumorules.runner.output.images import write_label_png, write_nifti
 from tumorules.runner.output.whereabouts import trail_to
 from tumorules.runner.run.session import Run
@@ -20,6 +22,7 @@ from tumorules.runner.run.session import Run
 def write_run(run: Run, record: RunRecord, out: Path, *, force: bool = False) -> None:
     titles = {int(number): label["title"] for number, label in record.summary["labels"].items()}
     exam = run.exam
+    _protect_inputs(exam, out)
     with staged(out, force=force) as folder, ThreadPoolExecutor(1) as background:
         count = len(run.state.log.entries) + (WITHHELD_LAYER in record.manifest["inputs"])
         rows = background.submit(_write_arrays, folder / "arrays.bin", record.arrays, count)
@@ -45,6 +48,16 @@ def write_run(run: Run, record: RunRecord, out: Path, *, force: bool = False) ->
 
             write_dicom_seg(folder / "segmentation.dcm", run.segmentation, exam, titles)
         _write_manifest(folder, record.manifest | {"arrays": rows.result()})
+
+
+def _protect_inputs(exam: Exam, out: Path) -> None:
+    """An earlier segmentation, perhaps edited by hand, may have been given as a mask."""
+    replaced = {(out / name).resolve() for name in earlier_files(out)}
+    for role, source in exam.sources.items():
+        if source.path and source.path.resolve() in replaced:
+            raise InputError(
+                f"{source.path} is the input {role}, and this run would replace it. Choose another folder."
+            )
 
 
 def _lines(records: Iterable[Any]) -> str:
