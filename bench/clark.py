@@ -48,7 +48,7 @@ def measure(exam_folder: Path) -> list[Row]:
     with mock.patch.object(clusters, "ssfcm", noted):
         grid = session.run(pack).grid
     require(bool(asked), "no slice passed the screen, so there is nothing to compare")
-    ours = best_seconds(lambda: session.run(pack), repeats=3)
+    ours = best_seconds(lambda: session.run(pack).state.log.entries)
     work = f"clark-flair on {grid.file_shape[grid.slice_axis]} slices, rules included ({len(asked)} FCM runs)"
     return [Row(work, "scikit-fuzzy", _peer_seconds(asked), ours, TARGET)]
 

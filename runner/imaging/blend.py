@@ -22,14 +22,15 @@ def blended_map(maps: list[Map], reference: Mask, by: str, degree: float = 0) ->
     [[[1.0, 0.5, 3.0, 0.0]]]
     """
     combine = {"mean": np.add, "lowest": np.minimum, "highest": np.maximum}[by]
-    result = np.full(reference.shape, {"mean": 0, "lowest": np.inf, "highest": -np.inf}[by], np.float32)
+    neutral = np.float32({"mean": 0, "lowest": np.inf, "highest": -np.inf}[by])
+    result = np.full(reference.shape, neutral)
     counts = np.zeros(reference.shape, np.uint8)
     for values in maps:
         has_value = values != 0
         known = reference & has_value
         if known.any():
             level = trend(values, known, degree) if degree else np.median(values[known])
-            combine(result, values / level, out=result, where=has_value)
+            combine(result, np.where(has_value, values / level, neutral), out=result)
             counts += has_value
     if by == "mean":
         result /= np.maximum(counts, 1)

@@ -122,12 +122,14 @@ class ImageScene:
 
     def _charge_for(self, function: Function, arguments: list[Any], near: Box | None) -> None:
         """A word works on the whole scene or `near` a box, and once more for each voxel that it reaches across."""
+        if not arguments and near is not None:  # most measures, and there are thousands
+            return self.charge(prod(shape_of(near)) * SLOW_PASSES.get(function.name, OPERATION_PASSES))
         pairs = zip(function.arguments, arguments, strict=False)
         mm = max((value for declared, value in pairs if declared.name in LENGTHS and value > 0), default=0)
         reach = [int(min(mm / step, length - 1)) for step, length in zip(self.spacing, self.shape, strict=True)]
         across = sum(min(each, mm / FINEST_MM) for each in reach)
         voxels = prod(self.shape if near is None else shape_of(widened(near, reach, self.shape)))
-        self.charge(voxels * (SLOW_PASSES.get(function.name, OPERATION_PASSES) + 2 * across))
+        return self.charge(voxels * (SLOW_PASSES.get(function.name, OPERATION_PASSES) + 2 * across))
 
     def _subject(self, node: x.Node, scope: Scope) -> Patch:
         if isinstance(node, x.FactVoxels):

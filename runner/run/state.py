@@ -1,6 +1,7 @@
 """All that is known between two stages, and how it starts from an exam."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field, replace
 from functools import reduce
 from math import prod
@@ -10,6 +11,7 @@ import numpy as np
 from nibabel.affines import voxel_sizes
 from nibabel.orientations import io_orientation
 
+from tumorules.clustering.execution import thread_count
 from tumorules.kb.budget import Budget
 from tumorules.kb.memory import Fact, Record
 from tumorules.runner.exams.exam import Exam
@@ -61,7 +63,7 @@ def initial_state(exam: Exam, sequences: Collection[str], *, record: bool) -> St
     layers = {f"given_{name}": Patch.tight(grid.from_file(mask)) for name, mask in exam.masks.items()}
     layers["signal"] = Patch.tight(reduce(np.logical_or, (array != 0 for array in given.values())))
     layers["everywhere"] = Patch(extent.origin, np.ones(extent.data.shape, bool)).moved(grid.origin, -1)
-    log = ArrayLog(record, Budget.for_exam(prod(grid.shape)))
+    log = ArrayLog(record, Budget.for_exam(prod(grid.shape)), ThreadPoolExecutor(1) if thread_count() > 1 else None)
     arrays = {name: Patch((0, 0, 0), array) for name, array in given.items()} | layers
     inputs = {name: log.add(patch) for name, patch in arrays.items()}
     values = {"is_image": exam.is_image, "has_spacing": exam.has_spacing}

@@ -1,5 +1,6 @@
 """The arrays that a trace refers to by number: how they are collected, and packed into few bytes."""
 
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from math import ceil, log2, prod
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from tumorules.kb.budget import Budget
 from tumorules.runner.imaging.patch import Patch
 
 LABEL_PREFIX = "label."  # each label of the segmentation is a layer under such a name
+WORTH_A_THREAD = 500_000  # voxels
 HALF_MAX = 32768.0  # safely inside float16
 
 
@@ -59,18 +61,30 @@ class ArrayLog:
 
     record: bool
     budget: Budget = field(default_factory=Budget.for_exam)
-    entries: list[Packed | None] = field(default_factory=list)
+    packer: Executor | None = None  # packs large maps while the rules go on
+    _entries: list[Packed | Future[Packed] | None] = field(default_factory=list)
+
+    @property
+    def entries(self) -> list[Packed | None]:
+        return list(map(_finished, self._entries))
 
     def add(self, patch: Patch, *, always: bool = False) -> int:
         self.budget.spend("stored", patch.data.size * (1 / 8 if patch.data.dtype == bool else 2))
-        self.entries.append(Packed.of(patch) if self.record or always else None)
-        return len(self.entries) - 1
+        if self.record and self.packer and patch.data.dtype.kind == "f" and patch.data.size > WORTH_A_THREAD:
+            self._entries.append(self.packer.submit(Packed.of, patch))
+        else:
+            self._entries.append(Packed.of(patch) if self.record or always else None)
+        return len(self._entries) - 1
 
     def get(self, number: int) -> Patch:
-        entry = self.entries[number]
+        entry = _finished(self._entries[number])
         if entry is None:
             raise LookupError(f"array {number} was not recorded")
         return entry.unpack()
 
     def copy(self) -> "ArrayLog":
-        return ArrayLog(self.record, self.budget.copy(), list(self.entries))
+        return ArrayLog(self.record, self.budget.copy(), self.packer, list(self._entries))
+
+
+def _finished(entry: Packed | Future[Packed] | None) -> Packed | None:
+    return entry.result() if isinstance(entry, Future) else entry
