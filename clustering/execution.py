@@ -7,8 +7,6 @@ from functools import cache
 from itertools import pairwise
 from typing import Any, TypeVar, cast
 
-import numba
-
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels take this many points at a time, so that their working set stays in the L1 cache.
@@ -29,6 +27,8 @@ _OPTIONS: dict[str, Any] = {
 
 def kernel(function: Function) -> Function:
     """Compile `function` at its first call and keep the machine code on disk."""
+    import numba  # here, so that asking for the thread count stays cheap
+
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # Neither the install nor the user's cache folder is writable.

@@ -1,7 +1,6 @@
 """From files to an exam: every sequence read, checked and put on one grid."""
 
 import itertools
-import os
 import warnings
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tumorules.clustering.execution import thread_count
 from tumorules.kb.errors import InputError
 from tumorules.runner.exams.align import Aligned, Aligner
 from tumorules.runner.exams.background import zero_background
@@ -88,7 +88,7 @@ def reference_of(roles: Collection[str]) -> str:
 @contextmanager
 def _threads() -> Iterator[ThreadPoolExecutor]:
     """A pool that does not make an error or Ctrl-C wait for work that is no longer wanted."""
-    pool = ThreadPoolExecutor(min(4, 2 * (os.cpu_count() or 1)))
+    pool = ThreadPoolExecutor(1 if thread_count() == 1 else 4)
     try:
         with warnings.catch_warnings():
             # The readers' remarks on odd headers quote their content, and damage raises an error anyway.

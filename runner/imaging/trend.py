@@ -53,7 +53,7 @@ def trend(values: Map, voxels: Mask, degree: float = 2) -> Map:
     fit = _fit(values, part, degree)
     z, y, x = fit.powers
     rows = np.einsum("zqr,yq->zyr", np.einsum("pqr,zp->zqr", fit.weights, z), y).astype(np.float32)
-    field: Map = np.einsum("zyr,rx->zyx", rows, np.ascontiguousarray(x.T, np.float32))
+    field: Map = rows @ np.ascontiguousarray(x.T, np.float32)
     return np.clip(field, float(fit.fitted.min()), float(fit.fitted.max()), out=field)
 
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from tumorules.clustering.execution import thread_count
 from tumorules.kb.errors import InputError
 from tumorules.kb.source import dump_yaml
 from tumorules.runner.audit.arrays import Arrays, deflate, index_row
@@ -26,6 +27,8 @@ def write_run(run: Run, record: RunRecord, out: Path, *, force: bool = False) ->
     with staged(out, force=force) as folder, ThreadPoolExecutor(1) as background:
         count = len(run.state.log.entries) + (WITHHELD_LAYER in record.manifest["inputs"])
         rows = background.submit(_write_arrays, folder / "arrays.bin", record.arrays, count)
+        if thread_count() == 1:
+            rows.result()
         trails = {role: trail_to(source.path, out) for role, source in exam.sources.items() if source.path}
         texts = {
             "summary.json": json.dumps(record.summary, indent=2) + "\n",

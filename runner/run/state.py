@@ -3,19 +3,19 @@
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field, replace
-from functools import reduce
 from math import prod
 from typing import Any
 
 import numpy as np
 from nibabel.affines import voxel_sizes
 from nibabel.orientations import io_orientation
+from numpy.typing import NDArray
 
 from tumorules.clustering.execution import thread_count
 from tumorules.kb.budget import Budget
 from tumorules.kb.memory import Fact, Record
 from tumorules.runner.exams.exam import Exam
-from tumorules.runner.imaging.patch import Box, Patch, Spacing, origin_of, shape_of, widened
+from tumorules.runner.imaging.patch import Box, Mask, Patch, Spacing, origin_of, shape_of, widened
 from tumorules.runner.run.grid import Grid
 from tumorules.runner.run.store import ArrayLog
 
@@ -47,6 +47,13 @@ class State:
         )
 
 
+def _any_of(arrays: list[NDArray[Any]]) -> Mask:
+    mask: Mask = arrays[0] != 0
+    for array in arrays[1:]:
+        mask |= array != 0
+    return mask
+
+
 def initial_state(exam: Exam, sequences: Collection[str], *, record: bool) -> State:
     orientation = io_orientation(exam.affine)
     axes = tuple(int(axis) for axis in np.argsort(orientation[:, 0])[::-1])
@@ -55,13 +62,13 @@ def initial_state(exam: Exam, sequences: Collection[str], *, record: bool) -> St
         spacing = (1.0, *spacing[1:])
     grid = Grid(exam.shape, axes, tuple(bool(orientation[axis, 1] < 0) for axis in axes), (), (), spacing)
     marked = [*(exam.sequences[name] for name in sequences), *exam.masks.values()]
-    extent = Patch.tight(grid.turned(reduce(np.logical_or, (array != 0 for array in marked))))
+    extent = Patch.tight(grid.turned(_any_of(marked)))
     box = widened(extent.box, (int(exam.shape[axes[0]] > 1), 2, 2))  # a lone slice stays two-dimensional
     grid = replace(grid, origin=origin_of(box), shape=shape_of(box))
 
     given = {name: grid.from_file(exam.sequences[name]) for name in sequences}
     layers = {f"given_{name}": Patch.tight(grid.from_file(mask)) for name, mask in exam.masks.items()}
-    layers["signal"] = Patch.tight(reduce(np.logical_or, (array != 0 for array in given.values())))
+    layers["signal"] = Patch.tight(_any_of(list(given.values())))
     layers["everywhere"] = Patch(extent.origin, np.ones(extent.data.shape, bool)).moved(grid.origin, -1)
     log = ArrayLog(record, Budget.for_exam(prod(grid.shape)), ThreadPoolExecutor(1) if thread_count() > 1 else None)
     arrays = {name: Patch((0, 0, 0), array) for name, array in given.items()} | layers
