@@ -53,7 +53,9 @@ class Patch:
         (slice(0, 1, None), slice(0, 1, None), slice(1, 3, None))
         """
         planes = np.flatnonzero(mask.any(axis=(1, 2))) if len(mask) > 1 else np.arange(len(mask))
-        shadow: Any = mask[planes[0] : planes[-1] + 1].any(axis=0) if len(planes) else np.zeros((0, 0), bool)
+        shadow: Any = mask[planes[0]] if len(planes) else np.zeros((0, 0), bool)
+        if len(planes) > 1:
+            shadow = mask[planes[0] : planes[-1] + 1].any(axis=0)
         rows = shadow.any(axis=1).nonzero()[0]
         if not len(rows):
             return cls(tuple(origin), np.zeros((0, 0, 0), bool))
@@ -61,9 +63,10 @@ class Patch:
         data = mask if shape_of(box) == mask.shape else mask[box].copy()
         return cls(tuple([side.start + start for side, start in zip(box, origin, strict=True)]), data)
 
-    @cached_property
+    @property
     def box(self) -> Box:
-        return box_at(self.origin, self.data.shape)
+        (z, y, x), (depth, height, width) = self.origin, self.data.shape
+        return slice(z, z + depth), slice(y, y + height), slice(x, x + width)
 
     @cached_property
     def count(self) -> int:

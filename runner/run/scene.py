@@ -112,7 +112,7 @@ class ImageScene:
         first: Any = subject
         if node.function.form == "statistic":
             feature = node.children[1]
-            key = (identity, feature.identity(scope))
+            key = (identity, feature.text, scope.memory.versions.get(feature.text))
             first = values = self._remembered(key, lambda: feature.evaluate(scope)[subject.box][subject.data])
             if node.function.needs_order:
                 first = self._remembered((*key, "sorted"), lambda: np.sort(values))
