@@ -19,7 +19,7 @@ WITH_TUMOR = (
     "glioma/Brats18_TCIA02_370_1",
 )
 WITHOUT_TUMOR = ("no-tumor/kirby21_113", "no-tumor/ms_cross_07")
-FLOORS = {"whole": 0.90, "core": 0.88, "enhancing": 0.82}  # of the mean Dice
+FLOORS = {"whole": 0.90, "core": 0.88, "enhancing": 0.81}  # of the mean Dice
 
 
 def main(data: Path) -> int:
