@@ -18,7 +18,7 @@ def mirror(values: NDArray[Any], about: Mask, *, spacing: Spacing) -> NDArray[An
     """
     plane, opposite = midline(about, spacing), np.zeros(values.shape, np.float32)
     _reflect(
-        np.require(values, np.float32, "CW"),
+        np.require(values, np.float32, ["C", "W"]),
         opposite,
         plane.normal * spacing,
         plane.offset,
