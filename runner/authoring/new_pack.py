@@ -10,8 +10,6 @@ from tumorules.kb.resolve import SUFFIXES
 from tumorules.runner.authoring.rule_tests import file_of_tests
 from tumorules.runner.packs import LIBRARY, load_pack
 
-LAST_STAGE = "corrections"
-
 
 def new_pack(name: str, parent: str) -> tuple[Path, Path]:
     """Write NAME.yaml and its tests, and return their paths. No file is replaced."""
@@ -31,7 +29,6 @@ def new_pack(name: str, parent: str) -> tuple[Path, Path]:
         "params": "\n".join(f"  {line}" for line in params),
         "rule": next(iter(base.rules), "RULE"),
         "n": suffix,
-        "placement": f"\n    before: {LAST_STAGE}" if LAST_STAGE in base.resolved.stages else "",
     }
     templates = {path: "pack.txt", file_of_tests(path): "tests.txt"}
     for target in templates:
