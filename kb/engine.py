@@ -15,7 +15,7 @@ from tumorules.kb.errors import PackError, Problem
 from tumorules.kb.expressions import Node, is_missing, is_present
 from tumorules.kb.memory import LimitError, Record, Scope, plain
 from tumorules.kb.pack import Rule, Stage, Step
-from tumorules.kb.query import Match, compile_query
+from tumorules.kb.query import Match, bind, compile_query
 from tumorules.kb.schema import Param
 from tumorules.kb.vocabulary import Type
 
@@ -133,7 +133,9 @@ class _Pass:
             blockers = {found[:-1]: found for found in reversed(joined)}
             for match in matches:
                 if match in blockers:
-                    checks = check_all(negated.tests, query.bind(self.scope, blockers[match]), cut, self.params)
+                    checks = check_all(
+                        negated.tests, bind(self.scope, query.patterns, blockers[match]), cut, self.params
+                    )
                     blocker = {negated.variable: blockers[match][-1].id}
                     self.miss(rule, match, (0, 0, 0), {"reason": "unless", "blocker": blocker, "checks": checks})
             matches = [match for match in matches if match not in blockers]
@@ -142,7 +144,7 @@ class _Pass:
     def rank(self, rule: Rule, matches: list[Match], quota: int) -> list[tuple[Match, Record | None]]:
         assert rule.pick is not None
         key, sign = rule.pick.key, -1 if rule.pick.highest else 1
-        scored = [(key.evaluate(self.bind(rule, match)), match) for match in self.budget.each(matches)]
+        scored = [(key.evaluate(bind(self.scope, rule.patterns, match)), match) for match in self.budget.each(matches)]
         scored.sort(key=lambda pair: (1, 0) if is_missing(pair[0]) else (0, sign * pair[0]))
         chosen: list[tuple[Match, Record | None]] = []
         for index, (value, match) in enumerate(scored[: quota + MISSES_KEPT]):
@@ -154,11 +156,8 @@ class _Pass:
                 self.miss(rule, match, (0, 0, index), {"reason": "pick", "pick": ranking})
         return chosen
 
-    def bind(self, rule: Rule, match: Match) -> Scope:
-        return self.scope.bind({pattern.variable: fact for pattern, fact in zip(rule.patterns, match, strict=False)})
-
     def fire(self, rule: Rule, match: Match, ranking: Record | None) -> None:
-        scope, cut, progress = self.bind(rule, match), rule.min_certainty, self.progress[rule]
+        scope, cut, progress = bind(self.scope, rule.patterns, match), rule.min_certainty, self.progress[rule]
         checks = check_all(rule.tests, scope, cut, self.params)
         if not all(record["passed"] for record in checks):
             return
@@ -199,7 +198,7 @@ class _Pass:
             misses[match] = distance, self.clock, record
 
     def miss_on_tests(self, rule: Rule, match: Match, tests: Sequence[Node]) -> None:
-        scope, cut = self.bind(rule, match), rule.min_certainty
+        scope, cut = bind(self.scope, rule.patterns, match), rule.min_certainty
         checks = check_all(tests, scope, cut, self.params)
         distance = (0, sum(not record["passed"] for record in checks), sum(map(shortfall, checks)))
         self.miss(rule, match, distance, {"reason": "condition", "checks": checks})

@@ -16,6 +16,10 @@ Match = tuple[Fact, ...]
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
+def bind(scope: Scope, patterns: Sequence[Pattern], match: Match) -> Scope:
+    return scope.bind({pattern.variable: fact for pattern, fact in zip(patterns, match, strict=False)})
+
+
 @dataclass(frozen=True)
 class Query:
     """The tests of some patterns, sorted by who can answer them."""
@@ -25,9 +29,6 @@ class Query:
     alone: tuple[tuple[int, Node], ...]  # tests of one fact
     joins: tuple[tuple[int, Node, str, int, Node], ...]  # comparisons with one fact on each side
     rest: tuple[Node, ...]  # such as the distance between two facts
-
-    def bind(self, scope: Scope, match: Match) -> Scope:
-        return scope.bind({pattern.variable: fact for pattern, fact in zip(self.patterns, match, strict=False)})
 
     def candidates(self, scope: Scope, cut: float) -> list[list[Fact]]:
         pools = []
@@ -69,7 +70,8 @@ class Query:
         return [
             match
             for match in found
-            if len(set(match)) == len(match) and all(n.evaluate(self.bind(scope, match)) >= cut for n in self.rest)
+            if len(set(match)) == len(match)
+            and all(n.evaluate(bind(scope, self.patterns, match)) >= cut for n in self.rest)
         ]
 
 

@@ -27,8 +27,8 @@ class Entry(Generic[Spec]):
     def at(self, key: str) -> Spot:
         return self.key_spots.get(key, self.spot / key)
 
-    def override(self, spec: Spec, spot: Spot, skip: tuple[str, ...] = ()) -> None:
-        keys = [key for key in spec.model_fields_set if key not in skip]
+    def override(self, spec: Spec, spot: Spot) -> None:
+        keys = spec.model_fields_set
         self.spec = self.spec.model_copy(update={key: getattr(spec, key) for key in keys})
         self.key_spots.update({key: spot / key for key in keys})
 
