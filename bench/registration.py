@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
+from tumorules.runner.cohort.metrics import dice
 from tumorules.runner.exams.discover import discover
 from tumorules.runner.exams.read import read_labels
 from tumorules.runner.exams.volume import Volume
@@ -42,8 +43,7 @@ def move(volume: Volume, motion: NDArray[Any], *, in_header: bool) -> Any:
 
 
 def overlaps(found: NDArray[Any], truth: NDArray[Any]) -> list[float]:
-    pairs = [(np.isin(found, labels), np.isin(truth, labels)) for labels in REGIONS]
-    return [2 * (a & b).sum() / total if (total := a.sum() + b.sum()) else 1.0 for a, b in pairs]
+    return [dice(np.isin(found, labels), np.isin(truth, labels)) for labels in REGIONS]
 
 
 def main(cohort: Path) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from tumorules.kb.memory import Record
 from tumorules.kb.pack import Pack
 from tumorules.runner.audit.record import RunRecord
+from tumorules.runner.exams.choose import Location
 from tumorules.runner.exams.exam import Exam
 from tumorules.runner.exams.read import is_single_image, read_exam
 from tumorules.runner.output.destination import MANIFEST, check_destination
@@ -21,8 +21,6 @@ from tumorules.runner.output.images import as_nifti
 from tumorules.runner.output.record import record_of
 from tumorules.runner.packs import DEFAULT_FOR_IMAGES, DEFAULT_FOR_VOLUMES, load_pack
 from tumorules.runner.run.session import Progress, Run, Session
-
-Location = str | PathLike[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,11 +63,15 @@ class Result:
         write_run(self.run, self.record, Path(out), force=force)
 
 
+def default_for(input: Location | None, files: Mapping[str, Any]) -> str:
+    return DEFAULT_FOR_IMAGES if is_single_image(input, files) else DEFAULT_FOR_VOLUMES
+
+
 def choose_pack(
     pack: Location | None, params: Mapping[str, float] | None, input: Location | None, files: Mapping[str, Any]
 ) -> Pack:
     """The pack that was named, or else the default for this kind of input."""
-    return load_pack(pack or (DEFAULT_FOR_IMAGES if is_single_image(input, files) else DEFAULT_FOR_VOLUMES), params)
+    return load_pack(pack or default_for(input, files), params)
 
 
 def read_for(pack: Pack, input: Location | None, files: Mapping[str, Any], *, trust: bool = False) -> Exam:

@@ -42,17 +42,14 @@ def studio(
         raise InputError('The studio needs FastAPI and uvicorn. In the source folder, run: pip install ".[studio]"')
     from tempfile import TemporaryDirectory
 
-    from tumorules.runner.exams.read import is_single_image
-    from tumorules.runner.packs import DEFAULT_FOR_IMAGES, DEFAULT_FOR_VOLUMES
+    from tumorules.runner.segment import default_for
     from tumorules.runner.studio.pack_file import PackFile
     from tumorules.runner.studio.server import listen, make_server
     from tumorules.runner.studio.workbench import Workbench
 
     given = {"t1": t1, "t1c": t1c, "t2": t2, "flair": flair, "pd": pd, "mask": mask}
     files = {role: path for role, path in given.items() if path}
-    file = PackFile.for_pack(
-        pack or (DEFAULT_FOR_IMAGES if is_single_image(input, files) else DEFAULT_FOR_VOLUMES), save_as
-    )
+    file = PackFile.for_pack(pack or default_for(input, files), save_as)
     with listen(port) as listener, TemporaryDirectory() as private:
         with progress() as show:
             bench = Workbench(file, input, files, labels=labels, trust=trust_inputs, progress=show)
